@@ -1,0 +1,34 @@
+//! Every limit on what is read or kept, in one place. `docs/limits.md` explains them.
+
+/// Bytes of one line that are read: half from each end of a longer one.
+pub const LINE_BYTES: usize = 64 << 10;
+/// Frames kept of one stack: the innermost ones.
+pub const FRAMES: usize = 512;
+/// Stacks kept of one report.
+pub const STACKS: usize = 16;
+/// Distinct reports kept of each nature, so that a flood of one kind cannot crowd out another.
+pub const DISTINCT_REPORTS: usize = 500;
+/// Findings in the report.
+pub const FINDINGS: usize = 200;
+/// Multi-line reports that are being read at once.
+pub const OPEN_REPORTS: usize = 8192;
+/// Separate ranges in one set of ranks.
+pub const RANK_RANGES: usize = 1 << 18;
+/// Hosts whose ranks are remembered.
+pub const HOSTS: usize = 20_000;
+/// Rows kept of a memory map.
+pub const MAP_ROWS: usize = 10_000;
+/// Nesting of a mangled name. A deeper one stays mangled.
+pub const NAME_DEPTH: u32 = 256;
+/// Bytes of a demangled name.
+pub const NAME_BYTES: usize = 16 << 10;
+/// Bytes that one gzip file may inflate to.
+pub const INFLATED_BYTES: u64 = 64 << 30;
+/// Past its first gigabyte, how many times its own size a gzip file may inflate to.
+pub const INFLATION_RATIO: u64 = 500;
+/// Files in one job.
+pub const FILES: usize = 100_000;
+/// Bytes of cited text kept for each nature of report.
+pub const CITED_BYTES: usize = 1 << 20;
+/// Bytes kept of one cited line.
+pub const CITED_LINE_BYTES: usize = 4 << 10;

@@ -1,0 +1,175 @@
+//! The result of an analysis, as plain data: all that renderers and the page see.
+//!
+//! A [`Report`] lists [`Finding`]s, one of which is primary. What is said about a finding is a [`Claim`],
+//! with its [`Confidence`] and the [`Span`]s of lines that support it. In prose fields, text between
+//! backticks is code or comes from the log; every string is to be shown as text.
+
+mod class;
+mod finding;
+mod frame;
+mod ids;
+mod rank_set;
+
+use serde::{Deserialize, Serialize};
+
+pub use class::Class;
+pub use finding::{Device, Fact, Finding, Party, Responsibility, Role};
+pub use frame::{Frame, Location, Owner, Stack, StackKind};
+pub use ids::{Address, Pid, Rank, Span};
+pub use rank_set::RankSet;
+
+/// The diagnosis of one job.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this structure: 1. Fields are only ever added.
+    pub schema: u32,
+    /// How the run ended.
+    pub outcome: Outcome,
+    /// The index of the finding to fix first; `None` when the log holds no fault, or only noise.
+    pub primary: Option<usize>,
+    /// The primary finding, then independent faults, consequences and noise.
+    pub findings: Vec<Finding>,
+    /// What the log lacks: a cut-off report, debug information, a rank that never spoke.
+    pub missing: Vec<Claim>,
+    /// When the log cannot settle the matter: a request for what would, for a help desk to send.
+    pub request: Option<String>,
+    /// Executables and libraries that would turn the user's bare addresses into source lines.
+    pub wanted_binaries: Vec<String>,
+    /// The software versions that the log reveals.
+    pub environment: Vec<Component>,
+    /// With no primary finding: the lines most worth reading.
+    pub worth_reading: Vec<Span>,
+    /// Trouble with the input itself: a limit reached, a damaged archive, an unusable binary.
+    pub warnings: Vec<String>,
+    /// The files read, in the order given.
+    pub files: Vec<LogFile>,
+    /// The text of cited lines and some context, within a budget, in file and line order.
+    pub excerpts: Vec<Excerpt>,
+}
+
+impl Report {
+    /// The finding to fix first.
+    pub fn primary(&self) -> Option<&Finding> {
+        self.findings.get(self.primary?)
+    }
+
+    /// The kept lines within `span`.
+    pub fn text_of(&self, span: Span) -> &[Excerpt] {
+        let start =
+            self.excerpts.partition_point(|kept| (kept.file, kept.line) < (span.file, span.first_line));
+        let rest = &self.excerpts[start..];
+        &rest[..rest.partition_point(|kept| span.contains(kept.file, kept.line))]
+    }
+}
+
+/// How a run ended. A healthy run is not the same as a fragment without a fault.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The log shows the run reaching its end.
+    Completed,
+    /// The log shows the run dying.
+    Died,
+    /// The log shows neither.
+    #[default]
+    Unknown,
+}
+
+/// How far a claim can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Confidence {
+    /// The cited lines say so.
+    #[default]
+    Proven,
+    /// Inferred from the cited lines.
+    Likely,
+    /// Consistent with the cited lines, and worth checking.
+    Possible,
+}
+
+impl Confidence {
+    /// `proven`, `likely` or `possible`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::Likely => "likely",
+            Self::Possible => "possible",
+        }
+    }
+}
+
+/// One statement about the log, with its support.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// A sentence or two.
+    pub text: String,
+    /// How far to trust it.
+    pub confidence: Confidence,
+    /// The lines that support it.
+    pub evidence: Vec<Span>,
+    /// Further reading, from the built-in knowledge or `site.toml`, never from the log.
+    pub url: Option<String>,
+    /// The hosting group's name, when the claim comes from its `site.toml`.
+    pub group: Option<String>,
+}
+
+impl Claim {
+    pub(crate) fn new(text: impl Into<String>, confidence: Confidence, evidence: &[Span]) -> Self {
+        Self { text: text.into(), confidence, evidence: evidence.to_vec(), url: None, group: None }
+    }
+}
+
+/// Something to do next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// What to do, and why.
+    pub text: String,
+    /// A shell command to copy. Words taken from the log are quoted.
+    pub command: Option<String>,
+    /// Further reading, from the built-in knowledge or `site.toml`, never from the log.
+    pub url: Option<String>,
+    /// The hosting group's name, when the step comes from its `site.toml`.
+    pub group: Option<String>,
+}
+
+/// A piece of software whose version the log reveals.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Component {
+    /// Such as `Open MPI` or `CUDA runtime`.
+    pub name: String,
+    /// As exact as the log allows: `3.0.0`, `4.1`.
+    pub version: String,
+    /// Where the log shows it.
+    pub evidence: Vec<Span>,
+    /// Why it clashes with another component, if it does.
+    pub conflict: Option<String>,
+}
+
+/// One input file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LogFile {
+    /// The name it was given under.
+    pub name: String,
+    /// How many lines it has, omitted ones included.
+    pub lines: u64,
+}
+
+/// The text of one line, without colour codes or control characters, and cut if very long.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// An index into [`Report::files`].
+    pub file: usize,
+    /// The line's number, from 1.
+    pub line: u64,
+    /// The line, with its prefixes.
+    pub text: String,
+}
