@@ -9,6 +9,7 @@ mod limits;
 mod origin;
 pub mod report;
 mod stack;
+mod symbols;
 mod text;
 
 pub use analyser::{Analyser, Analysis};

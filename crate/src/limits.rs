@@ -32,3 +32,7 @@ pub const FILES: usize = 100_000;
 pub const CITED_BYTES: usize = 1 << 20;
 /// Bytes kept of one cited line.
 pub const CITED_LINE_BYTES: usize = 4 << 10;
+/// Executables and libraries given with one job.
+pub const BINARIES: usize = 256;
+/// Bytes of symbols and debug information read from one binary. WebAssembly has 4 GiB for everything.
+pub const BINARY_BYTES: u64 = if cfg!(target_pointer_width = "64") { 16 << 30 } else { 1 << 30 };

@@ -1,0 +1,102 @@
+//! Turns bare addresses into source lines.
+//!
+//! [`Symbols`] holds each [`Binary`] that the user gave. For a stack, `placement` works out where its frames
+//! lie in a binary and whether that is the build that ran; only then is a frame looked up. Without a binary,
+//! [`addr2line_steps`] gives the commands that do the same. `form` knows what each tool's numbers mean.
+
+mod binary;
+mod calls;
+mod commands;
+mod elf;
+mod form;
+mod functions;
+mod lines;
+mod placement;
+
+use std::io::{Read, Seek};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::limits;
+use crate::stack::{MemoryMap, RawFrame, RawStack};
+use crate::text::{base_name, code};
+use binary::{Binary, Fit};
+pub use commands::addr2line_steps;
+use placement::Trace;
+
+/// An open file, of which only the needed parts are read.
+pub trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
+/// The binaries given so far.
+#[derive(Default)]
+pub struct Symbols {
+    /// A lookup seeks in the file, parses more DWARF, and records whether the binary fits the log.
+    binaries: Mutex<Vec<Binary>>,
+    /// Why files were refused.
+    refusals: Vec<String>,
+}
+
+impl Symbols {
+    /// Reads an executable, a shared library or a separate debug file.
+    pub fn add(&mut self, name: &str, source: Box<dyn Source>) {
+        let name = base_name(name);
+        let binaries = self.binaries.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if binaries.len() >= limits::BINARIES {
+            let refusal = format!("Only the first {} binaries were read.", limits::BINARIES);
+            return add_once(&mut self.refusals, refusal);
+        }
+        match elf::read(name, source) {
+            Ok(new) => match binaries.iter_mut().find(|old| old.is_same_build(&new)) {
+                Some(old) => old.merge(new),
+                None => binaries.push(new),
+            },
+            Err(refusal) => add_once(&mut self.refusals, format!("{} {refusal}.", code(name))),
+        }
+    }
+
+    /// `stack` with function, file, line and inlined callers filled in where the log lacks a line.
+    /// `interrupted` is the frame that a signal interrupted, whose address is not a return address.
+    ///
+    /// A binary that contradicts one stack is not trusted for any later one.
+    pub fn resolve(
+        &self,
+        stack: &RawStack,
+        interrupted: Option<usize>,
+        map: Option<&MemoryMap>,
+        warnings: &mut Vec<String>,
+    ) -> RawStack {
+        let trace = Trace { frames: &stack.frames, interrupted, map };
+        let mut found: Vec<Vec<RawFrame>> = vec![Vec::new(); stack.frames.len()];
+        for binary in self.binaries().iter_mut().filter(|binary| !matches!(binary.fit, Fit::OtherBuild(_))) {
+            let placement = placement::place(&trace, binary);
+            binary.record(placement.fit);
+            for (index, address) in placement.addresses {
+                if stack.frames[index].line.is_none() && found[index].iter().all(|frame| frame.line.is_none())
+                {
+                    found[index] = binary.frames_at(address, &stack.frames[index], warnings);
+                }
+            }
+        }
+        let or_logged = |(found, logged): (Vec<RawFrame>, &RawFrame)| {
+            if found.is_empty() { vec![logged.clone()] } else { found }
+        };
+        let frames = found.into_iter().zip(&stack.frames).flat_map(or_logged).collect();
+        RawStack { frames, kind: stack.kind, omitted: stack.omitted }
+    }
+
+    /// What is wrong with the files given, once every stack has been resolved.
+    pub fn warnings(&self) -> Vec<String> {
+        self.refusals.iter().cloned().chain(self.binaries().iter().filter_map(Binary::warning)).collect()
+    }
+
+    fn binaries(&self) -> MutexGuard<'_, Vec<Binary>> {
+        self.binaries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn add_once(warnings: &mut Vec<String>, warning: String) {
+    if !warnings.contains(&warning) {
+        warnings.push(warning);
+    }
+}
