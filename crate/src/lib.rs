@@ -8,6 +8,7 @@ mod knowledge;
 mod limits;
 mod origin;
 pub mod report;
+mod share;
 mod stack;
 mod symbols;
 mod text;
@@ -23,4 +24,9 @@ pub mod internal {
     pub use crate::input::{Decoder, FileKind, SNIFF_BYTES, sniff};
     pub use crate::origin::{display_text, printed_by};
     pub use crate::text::counted;
+
+    /// Redaction, links and the Markdown report.
+    pub mod share {
+        pub use crate::share::*;
+    }
 }

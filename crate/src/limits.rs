@@ -36,3 +36,23 @@ pub const CITED_LINE_BYTES: usize = 4 << 10;
 pub const BINARIES: usize = 256;
 /// Bytes of symbols and debug information read from one binary. WebAssembly has 4 GiB for everything.
 pub const BINARY_BYTES: u64 = if cfg!(target_pointer_width = "64") { 16 << 30 } else { 1 << 30 };
+/// Characters of a link that context may fill. Only lines that the diagnosis needs take it further.
+pub const LINK_AIM_CHARS: usize = 2000;
+/// Characters of a link. GitHub stops rendering longer ones, and Slack cuts them.
+pub const LINK_CHARS: usize = 4000;
+/// Bytes that a link may inflate to.
+pub const LINK_PAYLOAD_BYTES: usize = 512 << 10;
+/// Lines that a link may say a file has.
+pub const LINK_LINE_NUMBER: u64 = 1 << 36;
+/// Ranges of one set of ranks that a link lists.
+pub const LINK_RANK_RANGES: usize = 32;
+/// Characters of the sender's note.
+pub const NOTE_CHARS: usize = 500;
+/// Characters of the Markdown report.
+pub const MARKDOWN_CHARS: usize = 30_000;
+/// Characters of a "report this" address. Web servers commonly refuse more than 8 kB.
+pub const REPORT_URL_CHARS: usize = 7000;
+/// Characters of a "report this" address that opens a mail program.
+pub const MAILTO_CHARS: usize = 2000;
+/// Values that get a stand-in of their own. Further ones of a kind share one.
+pub const REDACTED_VALUES: usize = 200_000;

@@ -1,0 +1,213 @@
+//! The reader's side: analyses a link's lines again, under the sender's verdict.
+
+use serde::{Deserialize, Serialize};
+
+use super::names::Named;
+use super::stored::{self, Summary};
+use super::{LinkError, View, codec, verdict};
+use crate::origin::display_text;
+use crate::report::{Claim, Excerpt, Finding, LogFile, Outcome, Report, Role};
+use crate::{Analyser, Analysis, Site};
+
+/// A link that has been read.
+pub struct Opened {
+    /// The sender's findings, with nothing but what the link says of them.
+    sent: Report,
+    summary: Summary,
+    /// What this copy makes of the lines, if there are any.
+    analysis: Option<Analysis>,
+    /// Whether the reader has changed whose code is whose, so that the blame is theirs to move.
+    reassigned: bool,
+}
+
+/// What the sender's job had that the link has not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// Lines, those of whole files included.
+    pub lines: u64,
+    /// Whole files.
+    pub files: u64,
+    /// Findings.
+    pub findings: u64,
+}
+
+impl Opened {
+    /// Opens the text after a link's `#`.
+    pub fn new(fragment: &str, site: &Site) -> Result<Self, LinkError> {
+        Self::from_payload(&codec::decode(fragment)?, site)
+    }
+
+    pub(super) fn from_payload(payload: &[u8], site: &Site) -> Result<Self, LinkError> {
+        let (summary, texts) = stored::read(payload)?;
+        let numbers = summary
+            .runs
+            .iter()
+            .flat_map(|&[file, first, count]| (first..first + count).map(move |line| (file as usize, line)));
+        let findings = summary.findings.iter().map(|finding| verdict::restore(finding, &summary));
+        let findings: Vec<_> = findings.collect::<Option<_>>().ok_or(LinkError::Newer)?;
+        let sent = Report {
+            schema: 1,
+            outcome: Outcome::from_stored(&summary.outcome).unwrap_or_default(),
+            primary: findings.iter().position(|finding| finding.role == Role::Primary),
+            findings,
+            files: summary
+                .files
+                .iter()
+                .map(|(name, lines)| LogFile { name: display_text(name), lines: *lines })
+                .collect(),
+            excerpts: numbers
+                .zip(texts)
+                .map(|((file, line), text)| Excerpt { file, line, text: display_text(text) })
+                .collect(),
+            ..Report::default()
+        };
+        let mut analysis = analyse(&sent, site);
+        analysis.iter_mut().for_each(|analysis| analysis.disown(summary.disowned.clone()));
+        Ok(Self { sent, summary, analysis, reassigned: false })
+    }
+
+    /// The sender's findings, with this copy's explanations, advice and stacks. Its excerpts are all the lines.
+    pub fn report(&self) -> Report {
+        let own = self.own_report();
+        let mut report = self.sent.clone();
+        for finding in &mut report.findings {
+            if let Some(twin) = twin(finding, &own) {
+                *finding = verdict::explained(finding, twin, self.reassigned);
+            }
+        }
+        if self.agrees(&own) {
+            report.request = own.request;
+            report.worth_reading = own.worth_reading;
+        }
+        report.missing = own.missing;
+        report.environment = own.environment;
+        report.wanted_binaries = own.wanted_binaries;
+        let supported = |claim: &Claim| !self.summary.unsupported.contains(&hash(claim));
+        report.missing.retain(supported);
+        for finding in &mut report.findings {
+            finding.causes.retain(supported);
+            finding.notes.retain(supported);
+        }
+        for (finding, stored) in report.findings.iter_mut().zip(&self.summary.findings) {
+            finding.notes.extend(verdict::rank_notes(stored, &finding.evidence));
+        }
+        report
+    }
+
+    /// This copy's verdict on the link's lines, as a title, when it is not the sender's.
+    pub fn dissent(&self) -> Option<String> {
+        let own = self.own_report();
+        (!self.agrees(&own))
+            .then(|| own.primary().map_or("No known fault", |finding| &finding.title).to_owned())
+    }
+
+    /// What the sender was looking at.
+    pub fn view(&self) -> View {
+        let stored::View { finding, lines, note, state } = self.summary.view.clone();
+        View {
+            finding: finding
+                .filter(|&index| index < self.sent.findings.len() as u64)
+                .map(|index| index as usize),
+            lines: lines.and_then(|run| verdict::span(run, &self.summary)),
+            note: note.lines().map(display_text).collect::<Vec<_>>().join("\n"),
+            state,
+        }
+    }
+
+    /// What did not fit.
+    pub fn left_out(&self) -> LeftOut {
+        let listed: u64 = self.sent.files.iter().map(|file| file.lines).sum();
+        LeftOut {
+            lines: listed + self.summary.more_lines - self.sent.excerpts.len() as u64,
+            files: self.summary.more_files,
+            findings: self.summary.more_findings,
+        }
+    }
+
+    /// The keys of the frames that the sender said are not their code.
+    pub fn disowned(&self) -> &[String] {
+        &self.summary.disowned
+    }
+
+    /// As [`Analysis::disown`]. With other keys than the sender's, the blame becomes this copy's.
+    pub fn disown(&mut self, mut keys: Vec<String>) {
+        keys.sort();
+        self.reassigned = keys != self.summary.disowned;
+        self.analysis.iter_mut().for_each(|analysis| analysis.disown(keys.clone()));
+    }
+
+    /// This copy's analysis of the link's lines.
+    pub fn analysis(&self) -> Option<&Analysis> {
+        self.analysis.as_ref()
+    }
+
+    /// Hashes of what a reader would be told that the whole log, whose report is `whole`, does not bear out.
+    pub(super) fn claims_not_in(&self, whole: &Report) -> Vec<u16> {
+        if self.left_out().lines == 0 {
+            return Vec::new();
+        }
+        let true_ones: Vec<_> = claims(whole).map(hash).collect();
+        claims(&self.own_report()).map(hash).filter(|hash| !true_ones.contains(hash)).collect()
+    }
+
+    fn own_report(&self) -> Report {
+        self.analysis.as_ref().map(Analysis::report).unwrap_or_default()
+    }
+
+    fn agrees(&self, own: &Report) -> bool {
+        match (self.sent.primary(), own.primary()) {
+            (Some(sent), Some(primary)) => twin(sent, own).is_some_and(|twin| std::ptr::eq(twin, primary)),
+            (sent, primary) => sent.is_none() && primary.is_none(),
+        }
+    }
+}
+
+/// `None` if the lines hold no text.
+fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {
+    let mut analyser = Analyser::with_site(site);
+    let mut lines = sent.excerpts.iter().peekable();
+    for (index, file) in sent.files.iter().enumerate() {
+        analyser.begin_file(&file.name).ok()?;
+        let mut read = 0;
+        while let Some(line) = lines.next_if(|line| line.file == index) {
+            if line.line > read + 1 {
+                analyser.omit_lines(line.line - read - 1);
+            }
+            analyser.feed_line(&line.text);
+            read = line.line;
+        }
+        if file.lines > read {
+            analyser.omit_lines(file.lines - read);
+        }
+    }
+    analyser.finish().ok()
+}
+
+/// This copy's finding for the same fault. Fingerprints may change between releases, and lines may be missing.
+fn twin<'a>(sent: &Finding, own: &'a Report) -> Option<&'a Finding> {
+    let same_lines = |own: &Finding| {
+        own.evidence.iter().any(|own| {
+            let mut spans = sent.evidence.iter().filter(|sent| sent.file == own.file);
+            spans.any(|sent| sent.first_line <= own.last_line && own.first_line <= sent.last_line)
+        })
+    };
+    let likeness = |own: &Finding| (same_lines(own), own.fingerprint == sent.fingerprint);
+    let candidates =
+        own.findings.iter().filter(|own| own.class == sent.class && likeness(own) != (false, false));
+    candidates.rev().max_by_key(|own| likeness(own))
+}
+
+fn claims(report: &Report) -> impl Iterator<Item = &Claim> {
+    report
+        .findings
+        .iter()
+        .flat_map(|finding| finding.causes.iter().chain(&finding.notes))
+        .chain(&report.missing)
+}
+
+/// The low half of the text's CRC-32.
+fn hash(claim: &Claim) -> u16 {
+    let mut crc = flate2::Crc::new();
+    crc.update(claim.text.as_bytes());
+    crc.sum() as u16
+}

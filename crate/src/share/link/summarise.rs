@@ -1,0 +1,138 @@
+//! Turns the sender's report into a link's stored summary.
+
+use std::collections::BTreeSet;
+
+use super::View;
+use super::names::Named;
+use super::stored::{self, Place, Ranks, Run, Summary};
+use crate::limits;
+use crate::report::{Excerpt, Finding, Location, Owner, RankSet, Report, Span};
+use crate::text::clipped;
+
+/// Spans kept of one finding's evidence.
+const SPANS: usize = 3;
+/// Frames that the sender disowned which are remembered.
+const DISOWNED: usize = 16;
+
+/// The summary of the `findings` with these indices, for a link that holds `lines`.
+pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: &View) -> Summary {
+    let kept = || findings.iter().map(|&index| &report.findings[index]);
+    let cited = kept().flat_map(|finding| finding.evidence.first()).chain(&view.lines).map(|span| span.file);
+    let mut files: BTreeSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
+    if report.files.len() <= 4 {
+        files.extend(0..report.files.len()); // That a rank's file is empty is evidence too.
+    }
+    files.retain(|&file| file < report.files.len());
+    let numbering = Numbering { files: files.into_iter().collect(), findings };
+
+    let mut runs: Vec<Run> = Vec::new();
+    for [file, line, _] in lines.iter().filter_map(|line| numbering.run(&Span::line(line.file, line.line))) {
+        match runs.last_mut() {
+            Some([last_file, first, count]) if (*last_file, *first + *count) == (file, line) => *count += 1,
+            _ => runs.push([file, line, 1]),
+        }
+    }
+    let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
+    let disowned: BTreeSet<_> =
+        frames.filter(|frame| frame.owner == Owner::Disowned).map(|frame| &frame.key).collect();
+    let listed = || numbering.files.iter().map(|&file| &report.files[file]);
+    Summary {
+        outcome: report.outcome.stored(),
+        findings: kept().map(|finding| numbering.finding(finding)).collect(),
+        more_findings: (report.findings.len() - findings.len()) as u64,
+        files: listed().map(|file| (end_of(&file.name, 100), file.lines)).collect(),
+        more_files: (report.files.len() - numbering.files.len()) as u64,
+        more_lines: report.files.iter().map(|file| file.lines).sum::<u64>()
+            - listed().map(|file| file.lines).sum::<u64>(),
+        runs,
+        disowned: disowned.into_iter().filter(|key| key.len() <= 200).take(DISOWNED).cloned().collect(),
+        unsupported: Vec::new(),
+        view: stored::View {
+            finding: view.finding.and_then(|index| numbering.index(index)),
+            lines: view.lines.and_then(|span| numbering.run(&span)),
+            note: view.note.clone(),
+            state: view.state.clone(),
+        },
+    }
+}
+
+/// A link numbers only the files and findings that it holds.
+struct Numbering<'a> {
+    files: Vec<usize>,
+    findings: &'a [usize],
+}
+
+impl Numbering<'_> {
+    fn run(&self, span: &Span) -> Option<Run> {
+        let file = self.files.binary_search(&span.file).ok()?;
+        Some([file as u64, span.first_line, span.last_line.checked_sub(span.first_line)? + 1])
+    }
+
+    fn runs(&self, spans: &[Span]) -> Vec<Run> {
+        spans.iter().filter_map(|span| self.run(span)).take(SPANS).collect()
+    }
+
+    fn index(&self, finding: usize) -> Option<u64> {
+        self.findings.binary_search(&finding).ok().map(|index| index as u64)
+    }
+
+    fn finding(&self, finding: &Finding) -> stored::Finding {
+        let whose = finding.responsibility.as_ref();
+        stored::Finding {
+            class: finding.class.stored(),
+            role: finding.role.stored(),
+            device: finding.device.stored(),
+            title: clipped(&finding.title, 240),
+            confidence: finding.confidence.stored(),
+            tool: clipped(&finding.tool, 40),
+            party: whose.map(|whose| whose.party.stored()).unwrap_or_default(),
+            party_confidence: whose.map(|whose| whose.claim.confidence.stored()).unwrap_or_default(),
+            evidence: self.runs(&finding.evidence),
+            blame: finding.blame.as_ref().map(|blame| self.place(blame)),
+            pid: finding.pid.map(|pid| pid.0),
+            rank: finding.rank.map(|rank| rank.0),
+            host: finding.host.as_ref().map(|host| clipped(host, 80)),
+            place_confidence: finding.place_confidence.stored(),
+            place_evidence: self.runs(&finding.place_evidence),
+            kernel: finding.kernel.as_ref().map(|kernel| clipped(kernel, 120)),
+            kernel_confidence: finding.kernel_confidence.stored(),
+            address: finding.address.map(|address| address.to_string()),
+            count: finding.count,
+            ranks: ranks(&finding.ranks),
+            reported_by: ranks(&finding.reported_by),
+            follows: finding.follows.and_then(|index| self.index(index)),
+            runner_up: finding.runner_up,
+            fingerprint: clipped(&finding.fingerprint, 200),
+        }
+    }
+
+    fn place(&self, at: &Location) -> Place {
+        let name = at.short_name.as_ref().filter(|_| at.short_name != at.function);
+        Place {
+            function: at.function.as_ref().map(|function| clipped(function, 200)),
+            name: name.map(|name| clipped(name, 100)),
+            file: at.file.as_ref().map(|file| end_of(file, 160)),
+            line: at.line,
+            module: at.module.as_ref().map(|module| end_of(module, 160)),
+            offset: at.offset.map(|offset| offset.to_string()),
+            evidence: at.evidence.and_then(|span| self.run(&span)),
+        }
+    }
+}
+
+fn ranks(set: &RankSet) -> Ranks {
+    let mut listed = RankSet::default();
+    set.ranges()
+        .iter()
+        .take(limits::LINK_RANK_RANGES)
+        .for_each(|&(first, last)| listed.insert_range(first, last));
+    Ranks { list: listed.to_string().replace(' ', ""), more: set.len() - listed.len() }
+}
+
+/// The last `most` bytes or so of a path, which say the most about it.
+fn end_of(path: &str, most: usize) -> String {
+    match path.len().checked_sub(most) {
+        Some(excess @ 1..) => format!("…{}", &path[path.ceil_char_boundary(excess)..]),
+        _ => path.to_owned(),
+    }
+}

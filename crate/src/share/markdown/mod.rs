@@ -1,0 +1,239 @@
+//! A report for an issue tracker, which a maintainer can act on without clicking.
+
+mod escape;
+
+use self::escape::{code, fenced, prose};
+use super::link::is_map_row;
+use super::urls::as_written;
+use crate::limits;
+use crate::report::{Claim, Confidence, Excerpt, Finding, Location, Outcome, Owner, Report, Role, Span};
+use crate::text::{base_name, clipped, counted};
+
+/// Frames shown from the top of a stack; the user's own are shown from further down too.
+const FRAMES: usize = 10;
+const EVIDENCE_BYTES: usize = 12_000;
+const SENTENCE_BYTES: usize = 600;
+
+/// The Markdown for a redacted `report`. Its evidence is taken from `lines`, which the sender has seen.
+pub fn render(report: &Report, lines: &[Excerpt], note: &str, link: Option<&str>) -> String {
+    let mut sections = vec![format!("### Diagnosis: {}\n", prose(&title(report), 300))];
+    if !note.is_empty() {
+        sections.push(format!("> **Note from the sender:** {}\n", prose(note, limits::NOTE_CHARS * 4)));
+    }
+    if let Some(finding) = report.primary() {
+        sections.extend([summary(finding), stack(finding)]);
+    }
+    sections.extend([environment(report), others(report)]);
+    sections.push(list("Missing from the log", report.missing.iter().take(4).map(claim)));
+    sections.extend(report.primary().map(next_steps));
+
+    let mut end = evidence(report, lines);
+    if let Some(finding) = report.primary() {
+        end += &format!("Fingerprint: {}\n\n", code(&finding.fingerprint, 200));
+    }
+    if let Some(link) = link {
+        end += &format!("[Open the interactive diagnosis](<{link}>)\n\n");
+    }
+    end += &format!("<sub>Diagnosed by firstfault {}</sub>\n", env!("CARGO_PKG_VERSION"));
+
+    let mut text = String::new();
+    for section in sections.iter().filter(|section| !section.is_empty()) {
+        if text.len() + section.len() + 1 + end.len() < limits::MARKDOWN_CHARS {
+            text.extend([section, "\n"]);
+        }
+    }
+    text + &end
+}
+
+/// The verdict in one line of the report's prose.
+pub fn title(report: &Report) -> String {
+    match (report.primary(), report.outcome) {
+        (Some(finding), _) => finding.title.clone(),
+        (None, Outcome::Completed) => "No fault found; the run completed".to_owned(),
+        (None, _) => "No known fault".to_owned(),
+    }
+}
+
+/// The title and the link alone, for where there is no room for more.
+pub fn brief(report: &Report, link: &str) -> String {
+    format!("Diagnosis: {}\n\n{link}\n", prose(&title(report), 300))
+}
+
+fn summary(finding: &Finding) -> String {
+    let mut rows = vec![format!("**Fault:** {} ({})", finding.class.name(), finding.confidence.name())];
+    if !finding.tool.is_empty() {
+        rows[0] += &format!(", reported by {}", prose(&finding.tool, 60));
+    }
+    let mut row = |label: &str, value: String| {
+        if !value.is_empty() {
+            rows.push(format!("**{label}:** {value}"));
+        }
+    };
+    row("Message", finding.message.as_ref().map(|message| code(message, 400)).unwrap_or_default());
+    row("Location", finding.blame.as_ref().map(place).unwrap_or_default());
+    let innermost = finding.innermost.as_ref().filter(|_| finding.innermost != finding.blame);
+    row("Innermost frame", innermost.map(place).unwrap_or_default());
+    let kernel = finding.kernel.as_ref().map(|kernel| code(kernel, 200) + &hedge(finding.kernel_confidence));
+    row("GPU kernel", kernel.unwrap_or_default());
+    row("Process", process(finding));
+    row("Address", finding.address.map(|address| format!("`{address}`")).unwrap_or_default());
+    row("Extent", extent(finding));
+    row("Waiting ranks", finding.reported_by.abridged(12));
+    let facts = finding
+        .facts
+        .iter()
+        .take(8)
+        .map(|fact| format!("{} {}", prose(&fact.label, 40), code(&fact.value, 120)));
+    row("Details", facts.collect::<Vec<_>>().join(", "));
+    if let Some(whose) = &finding.responsibility {
+        row("Points at", format!("{}. {}", whose.party.name(), claim(&whose.claim)));
+    }
+    finding.causes.iter().take(3).for_each(|cause| row("Cause", claim(cause)));
+    finding.notes.iter().take(4).for_each(|note| row("Note", claim(note)));
+    rows.iter().map(|row| format!("- {row}\n")).collect()
+}
+
+fn process(finding: &Finding) -> String {
+    let parts = [
+        finding.rank.map(|rank| format!("rank {rank}")),
+        finding.pid.map(|pid| format!("pid {pid}")),
+        finding.host.as_ref().map(|host| format!("host {}", code(host, 80))),
+    ];
+    let text = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    if text.is_empty() { text } else { text + &hedge(finding.place_confidence) }
+}
+
+fn extent(finding: &Finding) -> String {
+    let ranks = &finding.ranks;
+    let reports = (finding.count > 1).then(|| counted(finding.count, "report"));
+    let ranks =
+        (ranks.len() > 1).then(|| format!("{} ({})", counted(ranks.len(), "rank"), ranks.abridged(12)));
+    reports.into_iter().chain(ranks).collect::<Vec<_>>().join(" from ")
+}
+
+fn place(at: &Location) -> String {
+    let parts = [at.short_name.clone().or_else(|| at.function.clone()), at.position()];
+    parts.into_iter().flatten().map(|part| code(&part, 200)).collect::<Vec<_>>().join(" at ")
+}
+
+fn hedge(confidence: Confidence) -> String {
+    if confidence == Confidence::Proven { String::new() } else { format!(" ({})", confidence.name()) }
+}
+
+fn claim(claim: &Claim) -> String {
+    prose(&claim.text, SENTENCE_BYTES) + &hedge(claim.confidence) + &further_reading(claim.url.as_deref())
+}
+
+fn further_reading(url: Option<&str>) -> String {
+    url.map(|url| format!(" [More](<{}>)", as_written(url))).unwrap_or_default()
+}
+
+fn stack(finding: &Finding) -> String {
+    let Some(stack) = finding.stacks.first().filter(|stack| !stack.frames.is_empty()) else {
+        return String::new();
+    };
+    let frames = stack.frames.iter().enumerate().skip_while(|(_, frame)| frame.owner == Owner::Handler);
+    let shown = frames.enumerate().filter(|(nth, (_, frame))| *nth < FRAMES || frame.owner == Owner::User);
+    let mut rows = String::new();
+    let mut last = 0;
+    for (_, (index, frame)) in shown.take(FRAMES + 5) {
+        let at = &frame.location;
+        let name = clipped(at.short_name.as_deref().or(at.function.as_deref()).unwrap_or("?"), 120);
+        let position = clipped(&at.position().unwrap_or_default(), 120);
+        let mark = if frame.owner == Owner::User { '>' } else { ' ' };
+        rows += format!("{mark} {index:>2}  {name}  {position}").trim_end();
+        rows.push('\n');
+        last = index + 1;
+    }
+    match (stack.frames.len() - last) as u64 + stack.omitted {
+        0 => {}
+        more => rows += &format!("      and {}\n", counted(more, "more frame")),
+    }
+    format!("**Stack** (`>` marks the application's own code)\n\n{}", fenced("text", &rows))
+}
+
+fn environment(report: &Report) -> String {
+    let rows = report.environment.iter().take(12).map(|component| {
+        let conflict =
+            component.conflict.as_ref().map(|why| format!(": {}", prose(why, 200))).unwrap_or_default();
+        format!("Version {} of {}{conflict}", code(&component.version, 60), prose(&component.name, 60))
+    });
+    list("Environment", rows)
+}
+
+fn others(report: &Report) -> String {
+    let others: Vec<_> = report.findings.iter().filter(|finding| finding.role != Role::Primary).collect();
+    let rows = others.iter().take(6).map(|finding| {
+        let role = match finding.role {
+            Role::Consequence => "Consequence",
+            Role::Noise => "Harmless",
+            _ => "Another fault",
+        };
+        let details = [finding.blame.as_ref().map(place).unwrap_or_default(), extent(finding)];
+        let details = details.iter().filter(|text| !text.is_empty()).map(|text| format!("; {text}"));
+        format!("{role}: {}{}", prose(&finding.title, 200), details.collect::<String>())
+    });
+    let more = others.len().checked_sub(6).filter(|&more| more > 0);
+    list("Also in the log", rows.chain(more.map(|more| format!("And {more} more"))))
+}
+
+fn next_steps(finding: &Finding) -> String {
+    let rows = finding.next.iter().take(3).map(|step| {
+        // A command that was cut or changed would be wrong to run.
+        let fits = |command: &&String| command.len() <= 1000 && !command.contains(['`', '\n']);
+        let command = step.command.as_ref().filter(fits).map(|command| format!(" {}", code(command, 1000)));
+        prose(&step.text, SENTENCE_BYTES)
+            + &command.unwrap_or_default()
+            + &further_reading(step.url.as_deref())
+    });
+    list("Next", rows)
+}
+
+fn list(heading: &str, rows: impl Iterator<Item = String>) -> String {
+    // A row that starts as a list or a heading does would become one.
+    let lead = |row: &str| if row.starts_with(char::is_alphabetic) { "" } else { "&#8203;" };
+    let rows: String = rows.map(|row| format!("- {}{row}\n", lead(&row))).collect();
+    if rows.is_empty() { rows } else { format!("**{heading}**\n\n{rows}") }
+}
+
+fn evidence(report: &Report, lines: &[Excerpt]) -> String {
+    let within =
+        |spans: &[Span], line: &Excerpt| spans.iter().any(|span| span.contains(line.file, line.line));
+    // The primary finding's lines get the room first.
+    let priority =
+        |line: &Excerpt| match report.findings.iter().position(|finding| within(&finding.evidence, line)) {
+            _ if is_map_row(&line.text) => None,
+            None if report.primary.is_none() => Some(usize::from(!within(&report.worth_reading, line))),
+            position => position,
+        };
+    let mut cited: Vec<_> = lines.iter().filter_map(|line| Some((priority(line)?, line))).collect();
+    cited.sort_by_key(|&(priority, _)| priority);
+    let mut size = 0;
+    cited.retain(|(_, line)| {
+        size += line.text.len().min(400) + 40 + if report.files.len() > 1 { 100 } else { 0 };
+        size <= EVIDENCE_BYTES
+    });
+    cited.sort_by_key(|(_, line)| (line.file, line.line));
+
+    let width = cited.iter().map(|(_, line)| line.line.to_string().len()).max().unwrap_or(0);
+    let mut rows = String::new();
+    let mut last: Option<&Excerpt> = None;
+    for &(_, line) in &cited {
+        if report.files.len() > 1 && last.is_none_or(|last| last.file != line.file) {
+            rows += &format!("==> {} <==\n", clipped(base_name(&report.files[line.file].name), 80));
+        } else if last.is_some_and(|last| last.line + 1 != line.line) {
+            rows += &format!("{:>width$}\n", "⋮");
+        }
+        rows += &format!("{:>width$}  {}\n", line.line, clipped(&line.text, 400));
+        last = Some(line);
+    }
+    if rows.is_empty() {
+        return rows;
+    }
+    let total = counted(report.files.iter().map(|file| file.lines).sum(), "line");
+    format!(
+        "<details><summary>Evidence: {} of {total}</summary>\n\n{}\n</details>\n\n",
+        cited.len(),
+        fenced("text", &rows)
+    )
+}
