@@ -1,0 +1,112 @@
+# shellcheck shell=bash
+# Sourced by ./dev. Each need_* function uses what is already there, and installs what is not into a cache
+# outside the checkout: with a conda client if there is one, else with rustup and cargo.
+
+RUST_VERSION=1.96.0
+TRUNK_VERSION=0.21.14
+TOOLCHAIN=${XDG_CACHE_HOME:-$HOME/.cache}/firstfault/toolchain
+export PATH=$TOOLCHAIN/bin:$PATH
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+conda_client() { command -v micromamba || command -v mamba || command -v conda; }
+
+has_conda() { conda_client >/dev/null; }
+
+conda_install() {
+  local verb=install
+  if [ ! -d "$TOOLCHAIN/conda-meta" ]; then
+    # A conda client refuses a folder that it did not make. All that is in it can be installed again.
+    rm -rf "$TOOLCHAIN"
+    verb=create
+  fi
+  "$(conda_client)" "$verb" --yes --quiet --prefix "$TOOLCHAIN" --override-channels --channel conda-forge "$@"
+  hash -r
+}
+
+# Installs a package from the system's own collection, where that needs no password.
+apt_install() {
+  local as_root=(env)
+  if [ "$(id -u)" != 0 ]; then as_root=(sudo --non-interactive); fi
+  has apt-get && "${as_root[@]}" apt-get update -qq && "${as_root[@]}" apt-get install -y -qq "$@"
+}
+
+rust_is_complete() {
+  local wanted found
+  wanted=$(sed -n 's/^rust-version = "1\.\([0-9]*\).*/\1/p' Cargo.toml)
+  found=$(rustc --version 2>/dev/null | cut -d. -f2) && [ "$found" -ge "$wanted" ] &&
+    [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] &&
+    cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null
+}
+
+need_rust() {
+  if rust_is_complete; then return; fi
+  if has_conda; then
+    conda_install "rust=$RUST_VERSION" "rust-std-wasm32-unknown-unknown=$RUST_VERSION"
+  elif has rustup; then
+    export RUSTUP_TOOLCHAIN=$RUST_VERSION
+    rust_is_complete || rustup toolchain install "$RUST_VERSION" --no-self-update --profile minimal \
+      --component clippy,rustfmt --target wasm32-unknown-unknown
+  else
+    fail "install rustup (https://rustup.rs) or micromamba, then run this again"
+  fi
+}
+
+need_site_tools() {
+  need_rust
+  if has_conda; then
+    if ! has trunk || ! has wasm-opt; then conda_install "trunk=$TRUNK_VERSION" binaryen=121; fi
+    # It must match the library exactly, and conda-forge does not have every version.
+    local bindgen
+    bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
+      cargo install wasm-bindgen-cli --version "$bindgen" --debug --force --bin wasm-bindgen --root "$TOOLCHAIN"
+    fi
+  elif ! has trunk; then
+    # Trunk downloads wasm-bindgen and wasm-opt itself.
+    cargo install trunk --version "$TRUNK_VERSION" --locked --root "$TOOLCHAIN"
+  fi
+}
+
+need_linters() {
+  if ! has shellcheck; then
+    if has_conda; then conda_install shellcheck; else apt_install shellcheck || fail "install shellcheck"; fi
+  fi
+  if [ -d .github/workflows ] && ! has actionlint; then
+    if has_conda; then
+      conda_install actionlint
+    elif has go; then
+      GOBIN=$TOOLCHAIN/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+    else
+      fail "install actionlint"
+    fi
+  fi
+}
+
+need_node_modules() {
+  if ! node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
+    if has_conda; then conda_install nodejs=22; else fail "install Node.js 20 or later"; fi
+  fi
+  if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then npm ci --loglevel=error --no-audit --no-fund; fi
+}
+
+find_chromium() {
+  local name
+  for name in chromium google-chrome chromium-browser "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+    if command -v "$name"; then return; fi
+  done
+  return 1
+}
+
+need_chromium() {
+  if [ -z "${CHROMIUM:-}" ]; then
+    find_chromium >/dev/null || apt_install chromium || fail "install Chromium or Chrome, or set CHROMIUM to its path"
+    CHROMIUM=$(find_chromium)
+  fi
+  export CHROMIUM
+}

@@ -1,0 +1,11 @@
+// What the build puts in front of these scripts.
+
+/** wasm-bindgen's glue. */
+declare const wasm_bindgen: {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  receive(json: string, files: File[]): void;
+};
+
+/** The build that the service worker belongs to. */
+declare const BUILD: { folder: string; assets: string[] };

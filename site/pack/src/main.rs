@@ -1,0 +1,77 @@
+//! Trunk's last step. It bundles the scripts and styles, moves the assets to a folder named after their
+//! content, and writes the service worker and the single file.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use sha2::{Digest, Sha256};
+
+const STYLE_TAG: &str = r#"<link rel="stylesheet" href="assets/style.css">"#;
+const SCRIPT_TAG: &str = r#"<script src="assets/page.js"></script>"#;
+/// What `boot.js` loads.
+const LOADED: [&str; 3] = ["firstfault-page_bg.wasm", "firstfault-worker_bg.wasm", "firstfault-worker.js"];
+
+fn main() -> io::Result<()> {
+    let dist = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").expect("Trunk runs this, as a hook"));
+    let (site, assets) = (Path::new("site"), dist.join("assets"));
+    let joined = |paths: &[PathBuf]| paths.iter().map(fs::read_to_string).collect::<io::Result<String>>();
+
+    let (page_glue, worker_glue) = (assets.join("firstfault-page.js"), assets.join("firstfault-worker.js"));
+    fs::write(assets.join("page.js"), joined(&[page_glue.clone(), site.join("js/boot.js")])?)?;
+    fs::remove_file(page_glue)?;
+    fs::write(&worker_glue, joined(&[worker_glue.clone(), site.join("js/worker.js")])?)?;
+    fs::write(assets.join("style.css"), joined(&files_in(&site.join("styles"))?)?)?;
+    fs::copy(site.join("site.toml"), dist.join("site.toml"))?;
+
+    let html = fs::read_to_string(dist.join("index.html"))?;
+    fs::write(dist.join("firstfault.html"), single_file(&html, &dist)?)?;
+
+    let mut content = Sha256::new_with_prefix(&html);
+    for file in files_in(&assets)? {
+        content.update(fs::read(file)?);
+    }
+    let folder = format!("assets-{:.12x}", content.finalize());
+    let names: Vec<String> =
+        ["page.js", "style.css"].iter().chain(&LOADED).map(|name| format!("{folder}/{name}")).collect();
+    let build = serde_json::json!({ "folder": folder, "assets": names });
+    fs::write(dist.join("sw.js"), format!("const BUILD = {build};\n{}", joined(&[site.join("js/sw.js")])?))?;
+    fs::write(dist.join("index.html"), html.replace("\"assets/", &format!("\"{folder}/")))?;
+    fs::rename(assets, dist.join(folder))
+}
+
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
+
+/// The whole tool in one file, under a policy that allows its one script and no request at all.
+fn single_file(html: &str, dist: &Path) -> io::Result<String> {
+    let assets = dist.join("assets");
+    // Browsers hash a script after turning CRLF into LF.
+    let script = fs::read_to_string(assets.join("page.js"))?.replace("\r\n", "\n");
+    let style = fs::read_to_string(assets.join("style.css"))?;
+    let mut blocks = String::new();
+    for path in [dist.join("site.toml")].into_iter().chain(LOADED.map(|name| assets.join(name))) {
+        let name = path.file_name().unwrap_or_default().display();
+        let content = BASE64_STANDARD.encode(fs::read(&path)?);
+        blocks += &format!("<script type=\"text/plain\" id=\"{name}\">{content}</script>\n");
+    }
+    let changes = [
+        (
+            "script-src 'self'",
+            format!("script-src 'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&script))),
+        ),
+        ("worker-src 'self'", "worker-src".to_owned()),
+        ("connect-src 'self'", "connect-src data:".to_owned()),
+        ("style-src 'self'", "style-src".to_owned()),
+        (STYLE_TAG, format!("<style>{style}</style>")),
+        (SCRIPT_TAG, format!("{blocks}<script>{script}</script>")),
+    ];
+    changes.iter().try_fold(html.to_owned(), |html, (old, new)| match html.split_once(old) {
+        Some((before, after)) => Ok([before, new, after].concat()),
+        None => Err(io::Error::other(format!("index.html no longer has {old}"))),
+    })
+}

@@ -1,0 +1,125 @@
+//! What the page and its worker say to each other.
+//!
+//! The page sends a [`Call`] inside a [`ToWorker`] and gets any number of [`Progress`] notes, then the call's
+//! `Reply` or a [`Failure`]. A message is a JavaScript array: `[json, files]` to the worker, `[id, tag, json]`
+//! from it, where `tag` is a [`Tag`].
+//!
+//! To add a call: define its struct, list it in `calls!` below, and give it a `Serve` impl in the worker.
+
+mod job;
+mod text;
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use job::{Analyse, Diagnosis, LoadSite, SiteInfo};
+pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
+
+/// Something that the page asks of the worker.
+pub trait Call: Into<Request> {
+    /// What the worker answers.
+    type Reply: Serialize + DeserializeOwned;
+}
+
+macro_rules! calls {
+    ($($call:ident -> $reply:ty,)*) => {
+        /// Any [`Call`].
+        #[derive(Serialize, Deserialize)]
+        pub enum Request {
+            $($call($call),)*
+        }
+
+        $(
+            impl Call for $call {
+                type Reply = $reply;
+            }
+
+            impl From<$call> for Request {
+                fn from(call: $call) -> Self {
+                    Self::$call(call)
+                }
+            }
+        )*
+    };
+}
+
+calls! {
+    LoadSite -> SiteInfo,
+    Analyse -> Diagnosis,
+    ReadLines -> Vec<(u64, String)>,
+    Find -> Found,
+}
+
+/// A message from the page.
+#[derive(Serialize, Deserialize)]
+pub enum ToWorker {
+    /// Starts a call, which is then known by `id`.
+    Start { id: u32, request: Request },
+    /// Stops a call. Nothing that it has done so far is kept.
+    Cancel { id: u32 },
+}
+
+/// What the JSON in a message from the worker holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tag {
+    /// A [`Progress`].
+    Progress,
+    /// The call's `Reply`.
+    Reply,
+    /// A [`Failure`].
+    Failure,
+}
+
+/// How many bytes a long call has read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+impl Progress {
+    /// From 0 to 100.
+    pub fn percent(self) -> u64 {
+        (self.done * 100).checked_div(self.total).unwrap_or(0).min(100)
+    }
+}
+
+/// Why a call has no reply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Failure {
+    /// The input cannot be used. The text is a whole sentence for the user.
+    Refused(String),
+    /// The browser no longer lets the named file be read: it has changed since it was picked.
+    Unreadable(String),
+    /// The page stopped the call.
+    Cancelled,
+    /// The worker crashed or could not start, for this reason. The job that it held is lost.
+    Died(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(why) => f.write_str(why),
+            Self::Unreadable(name) => write!(
+                f,
+                "{name} cannot be read: it has changed or moved since it was picked. \
+                 If the job is still writing to it, pick a copy."
+            ),
+            Self::Cancelled => f.write_str("Cancelled."),
+            Self::Died(why) => write!(f, "The analyser stopped unexpectedly ({why})."),
+        }
+    }
+}
+
+/// Writes a message's JSON.
+pub fn encode(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("messages are plain data")
+}
+
+/// Reads a message's JSON.
+pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, Failure> {
+    serde_json::from_str(json).map_err(|error| Failure::Died(error.to_string()))
+}

@@ -1,0 +1,32 @@
+//! The whole page.
+
+use leptos::prelude::*;
+
+use crate::header::Header;
+use crate::input::Anywhere;
+use crate::job::Job;
+use crate::result::ResultPage;
+use crate::session::Session;
+use crate::start::StartPage;
+use crate::status::Status;
+
+#[component]
+pub fn App() -> impl IntoView {
+    let job = Job::new();
+    let session = Session::start(job);
+    provide_context(job);
+    provide_context(session);
+    // Each job gets a fresh result page.
+    let page = move || match session.shown.get() {
+        Some(_) => view! { <ResultPage /> }.into_any(),
+        None => view! { <StartPage /> }.into_any(),
+    };
+    view! {
+        <div class="app" data-testid=move || session.ready.get().then_some("ready")>
+            <Anywhere />
+            <Header />
+            <Status />
+            {page}
+        </div>
+    }
+}

@@ -1,0 +1,49 @@
+//! The bar at the top: whose site this is, which job is on show, and what can be done with it.
+
+use firstfault::Report;
+use leptos::prelude::*;
+
+use crate::input::AddFiles;
+use crate::job::Job;
+use crate::keys::KeyHelp;
+use crate::session::Session;
+use crate::ui::{External, Icon, count_of, icon};
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let (session, job) = (Session::get(), Job::get());
+    let has_job = move || session.shown.get().is_some();
+    let help = move || session.site.get().support_url.map(|url| view! { <External url label="Get help" /> });
+    view! {
+        <header class="bar">
+            <button class="brand" title="Back to the start" on:click=move |_| session.close()>
+                <svg viewBox="0 0 16 16" aria-hidden="true">
+                    <path d="M2 3h3M2 8h12M2 13h9" />
+                    <circle cx="11" cy="3" r="2.6" />
+                </svg>
+                "firstfault"
+            </button>
+            {move || session.site.get().name.map(|name| view! { <span class="bar-group">{name}</span> })}
+            <span class="bar-job">{move || has_job().then(|| job.with_report(describe))}</span>
+            <div class="bar-actions">
+                {help}
+                <Show when=has_job>
+                    <AddFiles />
+                    <button class="button" aria-label="New log" on:click=move |_| session.close()>
+                        {icon(Icon::File)}
+                        <span class="when-wide">"New log"</span>
+                    </button>
+                </Show>
+                <KeyHelp />
+            </div>
+        </header>
+    }
+}
+
+fn describe(report: &Report) -> String {
+    let lines = count_of(report.files.iter().map(|file| file.lines).sum(), "line");
+    match &report.files[..] {
+        [only] => format!("{} · {lines}", only.name),
+        files => format!("{} · {lines}", count_of(files.len() as u64, "file")),
+    }
+}

@@ -1,0 +1,83 @@
+//! Takes a paste or a drop anywhere on the page.
+
+use leptos::ev;
+use leptos::prelude::*;
+use web_sys::DragEvent;
+
+use super::Destination;
+use crate::keys::happened_in;
+use crate::session::Session;
+
+/// Also holds the page's first file input, which always starts a new job.
+#[component]
+pub fn Anywhere() -> impl IntoView {
+    let session = Session::get();
+    window_event_listener(ev::paste, move |event| {
+        if !happened_in(&event, "input, textarea, dialog, .target") {
+            event.prevent_default();
+            Destination::NewJob.take_transfer(session, event.clipboard_data());
+        }
+    });
+
+    let dragging = RwSignal::new(false);
+    let has_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0));
+    window_event_listener(ev::dragenter, move |event| {
+        // An open dialog lies above the zones.
+        if has_files(&event) && !matches!(document().query_selector("dialog[open]"), Ok(Some(_))) {
+            dragging.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| {
+        if event.related_target().is_none() {
+            dragging.set(false);
+        }
+    });
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        if has_files(&event) || happened_in(&event, ".target") {
+            event.prevent_default();
+            let adds = happened_in(&event, ".adds, dialog:has(.adds)");
+            let destination = if adds { Destination::ThisJob } else { Destination::NewJob };
+            destination.take_transfer(session, event.data_transfer());
+        }
+        dragging.set(false);
+    });
+
+    let hovered = RwSignal::new(Destination::NewJob);
+    let zone = move |destination, title: &'static str, hint: &'static str| {
+        view! {
+            <div
+                class:adds=destination == Destination::ThisJob
+                class:hovered=move || hovered.get() == destination
+                on:dragenter=move |_| hovered.set(destination)
+            >
+                <strong>{title}</strong>
+                {hint}
+            </div>
+        }
+    };
+    let add_zone = move || {
+        let can_add = session.files.with(|files| !files.is_empty());
+        can_add.then(|| zone(Destination::ThisJob, "Add to this job", "More logs, or the program's binary"))
+    };
+    view! {
+        <input
+            type="file"
+            id="new-job-files"
+            multiple
+            hidden
+            on:change:target=move |event| Destination::NewJob.take_picked(session, &event.target())
+        />
+        <Show when=move || dragging.get()>
+            <div class="drop-zones" on:click=move |_| dragging.set(false)>
+                {zone(Destination::NewJob, "Diagnose", "Several files, or a folder, are read as one job")}
+                {add_zone}
+            </div>
+        </Show>
+    }
+}

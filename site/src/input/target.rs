@@ -1,0 +1,68 @@
+//! The visible place to paste, type, drop or pick.
+
+use leptos::html::Input;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+
+use super::{Destination, text_file};
+use crate::session::Session;
+use crate::ui::{Icon, icon};
+
+/// A real text area, so that a right click or a long press offers Paste. A paste never enters it, since laying
+/// out megabytes would freeze the page.
+#[component]
+pub fn Target(destination: Destination) -> impl IntoView {
+    let session = Session::get();
+    let typed = RwSignal::new(String::new());
+    let submit = move || {
+        destination.take(session, vec![text_file(destination.text_name(), &typed.get_untracked())]);
+    };
+    let on_input = move |text: String| {
+        // Some phone keyboards insert the clipboard with no paste event.
+        let pasted = typed.with_untracked(String::is_empty) && text.trim().contains('\n');
+        typed.set(text);
+        if pasted {
+            submit();
+        }
+    };
+    let adds = destination == Destination::ThisJob;
+    let own_picker = NodeRef::<Input>::new();
+    let pick = move |_| {
+        let picker = own_picker.get().map(Into::into).or_else(|| {
+            document().get_element_by_id("new-job-files").map(JsCast::unchecked_into::<HtmlElement>)
+        });
+        picker.inspect(HtmlElement::click);
+    };
+    let picker = adds.then(|| {
+        let take = move |event| destination.take_picked(session, &event_target(&event));
+        view! { <input type="file" multiple hidden node_ref=own_picker on:change=take /> }
+    });
+    let is_empty = move || typed.with(String::is_empty);
+    view! {
+        <div class="target" class:adds=adds>
+            <textarea
+                aria-label="Paste a log"
+                spellcheck="false"
+                autocomplete="off"
+                autocapitalize="off"
+                autofocus=adds
+                on:input:target=move |event| on_input(event.target().value())
+                on:paste=move |event| {
+                    event.prevent_default();
+                    destination.take_transfer(session, event.clipboard_data());
+                }
+            />
+            <div class="target-prompt" class:hidden=move || !is_empty()>
+                {icon(Icon::Paste)}
+                <strong>"Paste a log, or drop files"</strong>
+                <span>"Plain or gzipped, one file or a folder, gigabytes if need be"</span>
+                <button class="button" on:click=pick>"Choose files…"</button>
+            </div>
+            <Show when=move || !is_empty()>
+                <button class="button primary target-submit" on:click=move |_| submit()>"Diagnose"</button>
+            </Show>
+            {picker}
+        </div>
+    }
+}

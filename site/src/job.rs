@@ -1,0 +1,73 @@
+//! The [`Job`] context: the diagnosis on show, and what is selected in it.
+
+use std::sync::Arc;
+
+use firstfault::Report;
+use firstfault::report::{Finding, Span};
+use firstfault_protocol::{Diagnosis, Process};
+use leptos::prelude::*;
+
+/// The state that the verdict, the views and the log viewer share. It lives as long as the page.
+#[derive(Clone, Copy)]
+pub struct Job {
+    /// Set this to show a new diagnosis of the same files.
+    pub diagnosis: RwSignal<Arc<Diagnosis>>,
+    /// The index of the finding that the verdict and the views show.
+    pub finding: RwSignal<Option<usize>>,
+    /// The lines that the log viewer highlights, and opens at.
+    pub lines: RwSignal<Option<Span>>,
+    /// The process whose lines alone the log viewer shows.
+    pub process: RwSignal<Option<Process>>,
+    /// Set when the log viewer is to move to `lines`, to whether it should also come into sight on a phone.
+    pub jump: RwSignal<bool>,
+}
+
+impl Job {
+    pub fn new() -> Self {
+        Self {
+            diagnosis: RwSignal::default(),
+            finding: RwSignal::new(None),
+            lines: RwSignal::new(None),
+            process: RwSignal::new(None),
+            jump: RwSignal::new(false),
+        }
+    }
+
+    /// The context.
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    /// Starts on a new job, at its first fault.
+    pub fn open(self, diagnosis: Diagnosis) {
+        let report = &diagnosis.report;
+        let cited = report.primary().map_or(&report.worth_reading, |finding| &finding.evidence);
+        self.finding.set(report.primary);
+        self.lines.set(cited.first().copied());
+        self.process.set(None);
+        self.diagnosis.set(Arc::new(diagnosis));
+    }
+
+    /// Reads the report, and tracks it.
+    pub fn with_report<T>(self, read: impl FnOnce(&Report) -> T) -> T {
+        read(&self.diagnosis.get().report)
+    }
+
+    /// Reads the selected finding, and tracks it.
+    pub fn with_finding<T>(self, read: impl FnOnce(&Finding) -> T) -> Option<T> {
+        self.with_report(|report| report.findings.get(self.finding.get()?).map(read))
+    }
+
+    /// Moves the log viewer to these lines.
+    pub fn go_to(self, span: Span) {
+        self.lines.set(Some(span));
+        self.jump.set(true);
+    }
+
+    /// Shows a finding, with the log viewer at its evidence.
+    pub fn select(self, index: usize) {
+        self.finding.set(Some(index));
+        self.lines.set(untrack(|| self.with_finding(|finding| finding.evidence.first().copied())).flatten());
+        self.jump.set(false);
+    }
+}

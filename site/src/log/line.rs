@@ -1,0 +1,80 @@
+//! One row of the viewer.
+
+use firstfault_protocol::LineRange;
+use leptos::prelude::*;
+
+use super::marks::{Mark, mark_at};
+use super::rows::Row;
+use super::search::Search;
+use super::state::Viewer;
+use crate::ui::{count_of, role_mark};
+
+/// Lines that one click unfolds at each end of a long gap.
+const UNFOLDED_LINES: u64 = 20;
+
+pub fn row_view(viewer: Viewer, search: Search, file: usize, row: Row) -> AnyView {
+    match row {
+        Row::Line(line) => line_view(viewer, search, file, line),
+        Row::Absent(gap) => {
+            view! { <div class="log-gap"><span>{count_of(gap.count(), "line")} " not included"</span></div> }
+                .into_any()
+        }
+        Row::Folded(gap) => {
+            let unfold = move |_| {
+                let step = UNFOLDED_LINES.min(gap.count()) - 1;
+                viewer.unfold(LineRange { last: gap.first + step, ..gap });
+                viewer.unfold(LineRange { first: gap.last - step, ..gap });
+            };
+            let label = format!("{} hidden", count_of(gap.count(), "line"));
+            view! { <div class="log-gap"><button title="Show more" on:click=unfold>{label}</button></div> }
+                .into_any()
+        }
+    }
+}
+
+fn line_view(viewer: Viewer, search: Search, file: usize, line: u64) -> AnyView {
+    let job = viewer.job;
+    let mark = Memo::new(move |_| viewer.marks.with(|marks| mark_at(marks, line)));
+    let text = Memo::new(move |_| viewer.text_of(file, line));
+    let shape = move || mark.get().filter(|mark| mark.span.first_line == line)?.role.map(role_mark);
+    let explain = move |_| {
+        // The end of a drag that selects text is a click too.
+        let selecting =
+            window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
+        if let Some(clicked @ Mark { finding: Some(index), span, .. }) =
+            mark.get_untracked().filter(|_| !selecting)
+        {
+            job.finding.set(Some(index));
+            job.lines.set(Some(span));
+            viewer.explained.set(Some(clicked));
+        }
+    };
+    view! {
+        <div
+            class="log-line"
+            class:selected=move || job.lines.get().is_some_and(|span| span.contains(file, line))
+            class:current=move || search.current.get() == Some(line)
+            class:pending=move || text.with(Option::is_none)
+            data-line=line
+            data-role=move || mark.get().map(Mark::kind)
+            on:click=explain
+        >
+            <span class="log-number">{shape} {line}</span>
+            <span class="log-text">{move || highlighted(&text.get().unwrap_or_default(), &search.needle.get())}</span>
+        </div>
+    }
+    .into_any()
+}
+
+fn highlighted(text: &str, needle: &str) -> AnyView {
+    if needle.is_empty() {
+        return text.to_owned().into_any();
+    }
+    let (mut parts, mut done) = (Vec::new(), 0);
+    for (start, _) in text.to_ascii_lowercase().match_indices(&needle.to_ascii_lowercase()) {
+        let end = start + needle.len();
+        parts.push(view! { {text[done..start].to_owned()} <mark>{text[start..end].to_owned()}</mark> });
+        done = end;
+    }
+    view! { {parts} {text[done..].to_owned()} }.into_any()
+}

@@ -1,0 +1,59 @@
+//! The log viewer.
+//!
+//! The [`Viewer`] turns the job's selection and the toolbar's settings into [`Rows`](rows::Rows), and fetches
+//! the text of those that the [`Scroller`] draws.
+
+mod line;
+mod marks;
+mod notices;
+mod overview;
+mod rows;
+mod scroller;
+mod search;
+mod state;
+mod toolbar;
+
+use leptos::html::Section;
+use leptos::prelude::*;
+
+use crate::job::Job;
+use crate::session::Session;
+use notices::{Busy, Explanation, Notices};
+use overview::Overview;
+use scroller::Scroller;
+use search::Search;
+use state::{Move, Viewer};
+use toolbar::Toolbar;
+
+#[component]
+pub fn LogViewer() -> impl IntoView {
+    let job = Job::get();
+    let viewer = Viewer::new(Session::get(), job);
+    let search = Search::new(viewer);
+    let pane = NodeRef::<Section>::new();
+    Effect::new(move |ran_before: Option<()>| {
+        let into_sight = job.jump.get() && ran_before.is_some();
+        match job.lines.get_untracked() {
+            Some(span) => viewer.reveal(span),
+            // With nothing cited, the end of a log says most.
+            None if ran_before.is_none() => viewer.wanted_move.set(Some(Move::ToShare(1.0))),
+            None => {}
+        }
+        if let Some(pane) = pane.get_untracked().filter(|_| into_sight) {
+            pane.scroll_into_view_with_bool(false);
+        }
+    });
+    view! {
+        <section class="log" aria-label="Log" data-testid="log" node_ref=pane>
+            <Toolbar viewer search />
+            <Notices viewer />
+            <div class="log-body">
+                <Scroller viewer search />
+                <Overview viewer search />
+                <Busy call=viewer.reading doing="Reading up to these lines" />
+                <Busy call=viewer.filtering doing="Finding this process's lines" />
+            </div>
+            <Explanation viewer />
+        </section>
+    }
+}

@@ -1,0 +1,31 @@
+//! The page. It shows a `Report` and holds no diagnosis logic: that is in the core, behind [`worker`].
+//!
+//! Two contexts hold all shared state: the [`Session`](session::Session) takes input, and the
+//! [`Job`](job::Job) is the diagnosis with what is selected in it.
+
+mod app;
+mod chain;
+mod examples;
+mod header;
+mod host;
+mod input;
+mod job;
+mod keys;
+mod log;
+mod result;
+mod session;
+mod start;
+mod status;
+mod ui;
+mod verdict;
+mod worker;
+
+use leptos::prelude::*;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| host::crashed(&panic.to_string())));
+    if let Some(notice) = document().get_element_by_id("loading") {
+        notice.set_text_content(None);
+    }
+    mount_to_body(app::App);
+}

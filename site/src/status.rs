@@ -1,0 +1,69 @@
+//! Below the bar: progress, and what went wrong.
+
+use firstfault_protocol::Progress;
+use leptos::prelude::*;
+use web_sys::Url;
+
+use crate::session::Session;
+use crate::ui::{Icon, icon, prose, size};
+
+#[component]
+pub fn Status() -> impl IntoView {
+    let session = Session::get();
+    let progress = move || session.progress.get().unwrap_or_default();
+    let amount = move || {
+        let Progress { done, total } = progress();
+        (total > 0).then(|| format!("{} of {}", size(done), size(total)))
+    };
+    view! {
+        <Show when=move || session.progress.get().is_some()>
+            <div class="reading" data-testid="progress">
+                <span role="status">"Reading the log…"</span>
+                <span class="reading-amount">{amount}</span>
+                <progress aria-label="Progress" max="100" value=move || progress().percent() />
+                <button class="button" on:click=move |_| session.cancel()>"Cancel"</button>
+            </div>
+        </Show>
+        <Alert text=session.site_alert />
+        <Alert text=session.alert />
+        <Alert text=session.death>
+            <KeptInput />
+        </Alert>
+    }
+}
+
+/// Shows `text` until it is dismissed.
+#[component]
+fn Alert(text: RwSignal<Option<String>>, #[prop(optional)] children: Option<ChildrenFn>) -> impl IntoView {
+    move || {
+        let message = text.get()?;
+        Some(view! {
+            <div class="alert" role="alert">
+                {icon(Icon::Warning)}
+                <p>{prose(&message)} {children.as_ref().map(|children| children())}</p>
+                <button class="button quiet" aria-label="Dismiss" on:click=move |_| text.set(None)>
+                    {icon(Icon::Close)}
+                </button>
+            </div>
+        })
+    }
+}
+
+/// After the worker's death: the input is still here, to try again or to save.
+#[component]
+fn KeptInput() -> impl IntoView {
+    let session = Session::get();
+    let files = session.attempt.get_untracked();
+    let save = match &files[..] {
+        [] => return view! { " Reload the page to try again." }.into_any(),
+        [only] => Url::create_object_url_with_blob(only).ok().map(|url| {
+            let made = url.clone();
+            on_cleanup(move || drop(Url::revoke_object_url(&made)));
+            view! { " or " <a href=url download=only.name()>"save it"</a> }
+        }),
+        _ => None,
+    };
+    let again = move |_| session.analyse(session.attempt.get_untracked());
+    view! { " Your input is kept: " <button class="link" on:click=again>"try again"</button> {save} "." }
+        .into_any()
+}

@@ -1,0 +1,13 @@
+//! Small pieces that every part of the page uses.
+
+mod cite;
+mod copy;
+mod dialog;
+mod icon;
+mod text;
+
+pub use cite::{cite, claim, confidence, group_label, role_mark, role_name};
+pub use copy::Copyable;
+pub use dialog::Dialog;
+pub use icon::{Icon, icon};
+pub use text::{External, count_of, grouped, prose, size};

@@ -1,0 +1,49 @@
+//! The verdict on a log with no known fault.
+
+use firstfault::Report;
+use firstfault::report::{Outcome, Span};
+use leptos::prelude::*;
+
+use super::answers::{row, what_is_lacking};
+use crate::ui::cite;
+
+/// Lines quoted from each run that is worth reading.
+const QUOTED_LINES: usize = 4;
+
+pub fn no_fault(report: &Report) -> AnyView {
+    let (state, title, explanation) = match report.outcome {
+        Outcome::Completed => (
+            "Completed",
+            "No known fault, and the run reached its end",
+            "Nothing in the log is recognised as a fault. That says nothing of whether its results are right.",
+        ),
+        Outcome::Died => (
+            "Died",
+            "The run died, but of no known fault",
+            "The log shows the run ending badly, and nothing in it is recognised as the reason.",
+        ),
+        _ => (
+            "Inconclusive",
+            "No known fault in this log",
+            "It shows the run neither finishing nor dying, so this is no all-clear. It may be only part of the \
+             output, or the job may still be running.",
+        ),
+    };
+    let quote = |&span: &Span| {
+        let lines: Vec<&str> =
+            report.text_of(span).iter().take(QUOTED_LINES).map(|kept| &*kept.text).collect();
+        view! { <div class="quoted"><samp>{lines.join("\n")}</samp> {cite(&[span])}</div> }.into_any()
+    };
+    view! {
+        <p class="eyebrow" data-role=if report.outcome == Outcome::Completed { "healthy" } else { "noise" }>
+            <strong>{state}</strong>
+        </p>
+        <h1>{title}</h1>
+        <p class="explanation">{explanation}</p>
+        <dl class="answers">
+            {row("Worth reading", report.worth_reading.iter().map(quote).collect())}
+            {what_is_lacking(report)}
+        </dl>
+    }
+    .into_any()
+}

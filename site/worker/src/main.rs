@@ -1,0 +1,55 @@
+//! The web worker that holds the core.
+//!
+//! Each call from the page runs as a [`Task`] and is answered by its [`Serve`] impl. Between calls the worker
+//! keeps the group's `Site` and the current [`Job`](job::Job). It fetches nothing.
+
+mod chunks;
+mod job;
+mod task;
+mod text;
+
+use firstfault_protocol::{Call, Failure, Request, ToWorker, decode};
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+
+use task::Task;
+
+/// The worker's side of a call.
+trait Serve: Call + Sized {
+    async fn serve(self, task: &Task) -> Result<Self::Reply, Failure>;
+}
+
+async fn answer(call: impl Serve, task: Task) {
+    task.finish(call.serve(&task).await);
+}
+
+async fn dispatch(request: Request, task: Task) {
+    match request {
+        Request::LoadSite(call) => answer(call, task).await,
+        Request::Analyse(call) => answer(call, task).await,
+        Request::ReadLines(call) => answer(call, task).await,
+        Request::Find(call) => answer(call, task).await,
+    }
+}
+
+// From `site/js/worker.js`.
+#[wasm_bindgen]
+extern "C" {
+    fn die(reason: &str);
+}
+
+/// Takes one message from the page.
+#[wasm_bindgen]
+pub fn receive(json: &str, files: Array) {
+    match decode(json) {
+        Ok(ToWorker::Start { id, request }) => {
+            wasm_bindgen_futures::spawn_local(dispatch(request, Task::start(id, &files)));
+        }
+        Ok(ToWorker::Cancel { id }) => task::cancel(id),
+        Err(failure) => die(&failure.to_string()),
+    }
+}
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| die(&panic.to_string())));
+}
