@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
 
 use super::*;
+use crate::Analysis;
 use crate::report::{
     Claim, Class, Component, Fact, Finding, Frame, Location, LogFile, Party, Rank, RankSet, Responsibility,
     Role, Stack, Step,
@@ -62,7 +63,7 @@ fn options(view: View) -> Options {
     Options { base_url: Some(PAGE.into()), view, ..Options::default() }
 }
 
-fn reopened(share: &Share) -> Opened {
+fn reopened(share: &Share) -> (Opened, Analysis) {
     Opened::new(share.link.as_ref().unwrap().split_once('#').unwrap().1, &Site::default()).unwrap()
 }
 
@@ -76,8 +77,9 @@ fn keeps_the_view_when_findings_are_left_out() {
         note: "Seen in /home/alice/x".into(),
         state: vec![("tab".into(), "ranks".into())],
     };
-    let opened = reopened(&Share::new(&report, &options(view.clone()), &Site::default()).unwrap());
-    let (got, findings) = (opened.view(), opened.report().findings);
+    let (opened, analysis) =
+        reopened(&Share::new(&report, &options(view.clone()), &Site::default()).unwrap());
+    let (got, findings) = (opened.view(), opened.report(&analysis).findings);
     assert_eq!(findings[got.finding.unwrap()].title, "the selected one");
     assert_eq!((got.lines, got.note.as_str(), got.state), (view.lines, "Seen in /home/user1/x", view.state));
     assert_eq!(opened.left_out().findings, 100 - findings.len() as u64);
@@ -87,9 +89,9 @@ fn keeps_the_view_when_findings_are_left_out() {
 fn a_scattered_rank_set_keeps_its_size() {
     let mut report = report_of("x", 1);
     (0..5000).for_each(|rank| report.findings[0].ranks.insert(Rank(rank * 2)));
-    let finding = &reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap())
-        .report()
-        .findings[0];
+    let (opened, analysis) =
+        reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
+    let finding = &opened.report(&analysis).findings[0];
     assert_eq!(finding.ranks, RankSet::default());
     assert!(finding.notes[0].text.starts_with("On 5,000 ranks"), "{:?}", finding.notes);
 }
@@ -98,11 +100,12 @@ fn a_scattered_rank_set_keeps_its_size() {
 fn the_senders_verdict_stands_and_brings_no_command_or_url() {
     let mut report = report_of("nothing that any rule knows", 1);
     report.findings[0].next[0].url = Some("https://example.org/x".into());
-    let opened = reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
-    let finding = opened.report().findings.remove(0);
+    let (opened, analysis) =
+        reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
+    let finding = opened.report(&analysis).findings.remove(0);
     assert_eq!((finding.class, &finding.blame), (Class::Abort, &report.findings[0].blame));
     assert_eq!((finding.next, finding.causes), (Vec::new(), Vec::new()));
-    assert_eq!(opened.dissent().as_deref(), Some("No known fault"));
+    assert_eq!(opened.dissent(&analysis).as_deref(), Some("No known fault"));
 }
 
 #[test]
@@ -193,7 +196,7 @@ proptest! {
         let share = Share::new(&report_of(&text, findings), &options(View::default()), &Site::default()).unwrap();
         prop_assert!(share.link.as_ref().unwrap().len() <= limits::LINK_CHARS);
         prop_assert!(share.markdown.len() < limits::MARKDOWN_CHARS);
-        let opened = reopened(&share);
-        prop_assert_eq!((opened.report().excerpts.len(), opened.left_out()), (share.lines.len(), share.left_out));
+        let (opened, analysis) = reopened(&share);
+        prop_assert_eq!((opened.report(&analysis).excerpts.len(), opened.left_out()), (share.lines.len(), share.left_out));
     }
 }

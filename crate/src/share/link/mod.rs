@@ -86,8 +86,8 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
 
     let mut summary = summarise(report, &findings, &lines, view);
     let texts = || lines.iter().map(|line| line.text.as_str());
-    let preview = Opened::from_payload(&stored::payload(&summary, texts()), site).ok()?;
-    summary.unsupported = preview.claims_not_in(report).into_iter().take(UNSUPPORTED.0).collect();
+    let (preview, analysis) = Opened::from_payload(&stored::payload(&summary, texts()), site).ok()?;
+    summary.unsupported = preview.claims_not_in(report, &analysis).into_iter().take(UNSUPPORTED.0).collect();
     let fragment = codec::encode(&stored::payload(&summary, texts()));
     let lines = lines.into_iter().cloned().collect();
     (taken + fragment.len() <= limits::LINK_CHARS).then_some(Link {

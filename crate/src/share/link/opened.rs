@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Named;
 use super::stored::{self, Summary};
+use super::summarise::disowned_keys;
 use super::{LinkError, View, codec, verdict};
 use crate::origin::display_text;
 use crate::report::{Claim, Excerpt, Finding, LogFile, Outcome, Report, Role};
@@ -14,10 +15,8 @@ pub struct Opened {
     /// The sender's findings, with nothing but what the link says of them.
     sent: Report,
     summary: Summary,
-    /// What this copy makes of the lines, if there are any.
-    analysis: Option<Analysis>,
-    /// Whether the reader has changed whose code is whose, so that the blame is theirs to move.
-    reassigned: bool,
+    /// The frames that were disowned on opening. If the reader changes that, the blame is theirs to move.
+    disowned: Vec<String>,
 }
 
 /// What the sender's job had that the link has not.
@@ -32,12 +31,12 @@ pub struct LeftOut {
 }
 
 impl Opened {
-    /// Opens the text after a link's `#`.
-    pub fn new(fragment: &str, site: &Site) -> Result<Self, LinkError> {
+    /// Opens the text after a link's `#`, and gives this copy's analysis of its lines too.
+    pub fn new(fragment: &str, site: &Site) -> Result<(Self, Analysis), LinkError> {
         Self::from_payload(&codec::decode(fragment)?, site)
     }
 
-    pub(super) fn from_payload(payload: &[u8], site: &Site) -> Result<Self, LinkError> {
+    pub(super) fn from_payload(payload: &[u8], site: &Site) -> Result<(Self, Analysis), LinkError> {
         let (summary, texts) = stored::read(payload)?;
         let numbers = summary
             .runs
@@ -61,18 +60,19 @@ impl Opened {
                 .collect(),
             ..Report::default()
         };
-        let mut analysis = analyse(&sent, site);
-        analysis.iter_mut().for_each(|analysis| analysis.disown(summary.disowned.clone()));
-        Ok(Self { sent, summary, analysis, reassigned: false })
+        let mut analysis = analyse(&sent, site).ok_or(LinkError::Altered)?;
+        analysis.disown(summary.disowned.clone());
+        Ok((Self { sent, summary, disowned: disowned_keys(&analysis.report()) }, analysis))
     }
 
     /// The sender's findings, with this copy's explanations, advice and stacks. Its excerpts are all the lines.
-    pub fn report(&self) -> Report {
-        let own = self.own_report();
+    pub fn report(&self, analysis: &Analysis) -> Report {
+        let own = analysis.report();
+        let reassigned = disowned_keys(&own) != self.disowned;
         let mut report = self.sent.clone();
         for finding in &mut report.findings {
             if let Some(twin) = twin(finding, &own) {
-                *finding = verdict::explained(finding, twin, self.reassigned);
+                *finding = verdict::explained(finding, twin, reassigned);
             }
         }
         if self.agrees(&own) {
@@ -95,8 +95,8 @@ impl Opened {
     }
 
     /// This copy's verdict on the link's lines, as a title, when it is not the sender's.
-    pub fn dissent(&self) -> Option<String> {
-        let own = self.own_report();
+    pub fn dissent(&self, analysis: &Analysis) -> Option<String> {
+        let own = analysis.report();
         (!self.agrees(&own))
             .then(|| own.primary().map_or("No known fault", |finding| &finding.title).to_owned())
     }
@@ -129,29 +129,13 @@ impl Opened {
         &self.summary.disowned
     }
 
-    /// As [`Analysis::disown`]. With other keys than the sender's, the blame becomes this copy's.
-    pub fn disown(&mut self, mut keys: Vec<String>) {
-        keys.sort();
-        self.reassigned = keys != self.summary.disowned;
-        self.analysis.iter_mut().for_each(|analysis| analysis.disown(keys.clone()));
-    }
-
-    /// This copy's analysis of the link's lines.
-    pub fn analysis(&self) -> Option<&Analysis> {
-        self.analysis.as_ref()
-    }
-
     /// Hashes of what a reader would be told that the whole log, whose report is `whole`, does not bear out.
-    pub(super) fn claims_not_in(&self, whole: &Report) -> Vec<u16> {
+    pub(super) fn claims_not_in(&self, whole: &Report, analysis: &Analysis) -> Vec<u16> {
         if self.left_out().lines == 0 {
             return Vec::new();
         }
         let true_ones: Vec<_> = claims(whole).map(hash).collect();
-        claims(&self.own_report()).map(hash).filter(|hash| !true_ones.contains(hash)).collect()
-    }
-
-    fn own_report(&self) -> Report {
-        self.analysis.as_ref().map(Analysis::report).unwrap_or_default()
+        claims(&analysis.report()).map(hash).filter(|hash| !true_ones.contains(hash)).collect()
     }
 
     fn agrees(&self, own: &Report) -> bool {
@@ -162,7 +146,6 @@ impl Opened {
     }
 }
 
-/// `None` if the lines hold no text.
 fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {
     let mut analyser = Analyser::with_site(site);
     let mut lines = sent.excerpts.iter().peekable();
@@ -179,6 +162,11 @@ fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {
         if file.lines > read {
             analyser.omit_lines(file.lines - read);
         }
+    }
+    if sent.excerpts.iter().all(|line| line.text.trim().is_empty()) {
+        // The analyser refuses an empty job, but the summary is still worth showing.
+        analyser.begin_file("").ok()?;
+        analyser.feed_line("…");
     }
     analyser.finish().ok()
 }

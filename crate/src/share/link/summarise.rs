@@ -32,9 +32,6 @@ pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: 
             _ => runs.push([file, line, 1]),
         }
     }
-    let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
-    let disowned: BTreeSet<_> =
-        frames.filter(|frame| frame.owner == Owner::Disowned).map(|frame| &frame.key).collect();
     let listed = || numbering.files.iter().map(|&file| &report.files[file]);
     Summary {
         outcome: report.outcome.stored(),
@@ -45,7 +42,7 @@ pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: 
         more_lines: report.files.iter().map(|file| file.lines).sum::<u64>()
             - listed().map(|file| file.lines).sum::<u64>(),
         runs,
-        disowned: disowned.into_iter().filter(|key| key.len() <= 200).take(DISOWNED).cloned().collect(),
+        disowned: disowned_keys(report).into_iter().filter(|key| key.len() <= 200).take(DISOWNED).collect(),
         unsupported: Vec::new(),
         view: stored::View {
             finding: view.finding.and_then(|index| numbering.index(index)),
@@ -54,6 +51,14 @@ pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: 
             state: view.state.clone(),
         },
     }
+}
+
+/// The keys of the frames that are marked "not my code", in order.
+pub fn disowned_keys(report: &Report) -> Vec<String> {
+    let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
+    let keys: BTreeSet<_> =
+        frames.filter(|frame| frame.owner == Owner::Disowned).map(|frame| &frame.key).collect();
+    keys.into_iter().cloned().collect()
 }
 
 /// A link numbers only the files and findings that it holds.
