@@ -105,17 +105,23 @@ const host = {
     if (!document.execCommand("copy")) throw new Error("the browser refused");
   },
 
+  /**
+   * @param {string} url
+   * @param {string} name
+   */
+  save(url, name) {
+    Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  },
+
   /** Saves the single file, with the `site.toml` that is in force now. */
   async downloadSingleFile() {
     const html = await (await load("firstfault.html", location.href)).text();
     const bytes = new TextEncoder().encode(await siteToml.catch(() => ""));
     const toml = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
     const current = html.replace(/(id="site\.toml">)[^<]*/, `$1${toml}`);
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([current], { type: "text/html" }));
-    link.download = "firstfault.html";
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    const url = URL.createObjectURL(new Blob([current], { type: "text/html" }));
+    host.save(url, "firstfault.html");
+    setTimeout(() => URL.revokeObjectURL(url), 60_000);
   },
 
   /** Called once the page is ready, so that filling the offline cache does not delay it. */

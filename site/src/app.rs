@@ -7,6 +7,7 @@ use crate::input::Anywhere;
 use crate::job::Job;
 use crate::result::ResultPage;
 use crate::session::Session;
+use crate::share::follow_links;
 use crate::start::StartPage;
 use crate::status::Status;
 
@@ -16,6 +17,7 @@ pub fn App() -> impl IntoView {
     let session = Session::start(job);
     provide_context(job);
     provide_context(session);
+    follow_links(session, job);
     // Each job gets a fresh result page.
     let page = move || match session.shown.get() {
         Some(_) => view! { <ResultPage /> }.into_any(),

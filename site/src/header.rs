@@ -7,6 +7,7 @@ use crate::input::AddFiles;
 use crate::job::Job;
 use crate::keys::KeyHelp;
 use crate::session::Session;
+use crate::share::ShareButton;
 use crate::ui::{External, Icon, count_of, icon};
 
 #[component]
@@ -34,6 +35,7 @@ pub fn Header() -> impl IntoView {
                         <span class="when-wide">"New log"</span>
                     </button>
                 </Show>
+                {move || session.shown.get().map(|_| view! { <ShareButton /> })}
                 <KeyHelp />
             </div>
         </header>

@@ -23,6 +23,8 @@ extern "C" {
     /// Puts text on the clipboard.
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
+    /// Downloads what is at a `blob:` URL.
+    pub fn save(url: &str, name: &str);
     #[wasm_bindgen(catch, js_name = downloadSingleFile)]
     pub async fn download_single_file() -> Result<(), JsValue>;
     /// Registers the service worker.

@@ -14,6 +14,7 @@ mod keys;
 mod log;
 mod result;
 mod session;
+mod share;
 mod start;
 mod status;
 mod ui;

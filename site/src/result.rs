@@ -7,6 +7,7 @@ use crate::chain::{Chain, reading_order};
 use crate::job::Job;
 use crate::keys::on_key;
 use crate::log::LogViewer;
+use crate::share::LinkNotice;
 use crate::verdict::Verdict;
 
 #[component]
@@ -35,6 +36,7 @@ pub fn ResultPage() -> impl IntoView {
     view! {
         <main class="result">
             <div class="diagnosis" node_ref=pane>
+                <LinkNotice />
                 <Verdict />
                 <Chain />
                 // The views that this log has data for go here, each a `<section class="panel">` with an `<h2>`.

@@ -3,7 +3,7 @@
 use firstfault::Report;
 use serde::{Deserialize, Serialize};
 
-use crate::LineRange;
+use crate::{FromLink, LineRange};
 
 /// Reads the text of `site.toml`, for every later job. After a failure the built-in rules apply.
 #[derive(Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct SiteInfo {
     pub name: Option<String>,
     pub url: Option<String>,
     pub support_url: Option<String>,
-    pub report_url: Option<String>,
+    pub has_redaction_patterns: bool,
 }
 
 /// Analyses the attached files as one job. The worker keeps its previous job unless this succeeds.
@@ -30,4 +30,6 @@ pub struct Diagnosis {
     pub report: Report,
     /// For each of the report's files, the lines that the worker can serve: all, or those that a link holds.
     pub held: Vec<Vec<LineRange>>,
+    /// Set if the job came from a link.
+    pub link: Option<FromLink>,
 }

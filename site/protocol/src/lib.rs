@@ -7,6 +7,7 @@
 //! To add a call: define its struct, list it in `calls!` below, and give it a `Serve` impl in the worker.
 
 mod job;
+mod share;
 mod text;
 
 use std::fmt;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use job::{Analyse, Diagnosis, LoadSite, SiteInfo};
+pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
 pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
 
 /// Something that the page asks of the worker.
@@ -50,6 +52,9 @@ calls! {
     Analyse -> Diagnosis,
     ReadLines -> Vec<(u64, String)>,
     Find -> Found,
+    OpenLink -> Diagnosis,
+    PrepareShare -> firstfault::internal::share::Share,
+    Export -> String,
 }
 
 /// A message from the page.

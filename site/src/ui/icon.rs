@@ -9,6 +9,7 @@ pub enum Icon {
     Close,
     Copy,
     Down,
+    Download,
     External,
     File,
     Keyboard,
@@ -16,6 +17,7 @@ pub enum Icon {
     Paste,
     Plus,
     Search,
+    Share,
     Up,
     Warning,
 }
@@ -28,6 +30,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Close => "m4 4 8 8m0-8-8 8",
         Icon::Copy => "M5.5 5.5h8v8h-8zm-3 5v-8h8",
         Icon::Down => "m4 6 4 4 4-4",
+        Icon::Download => "M8 2v8M5 7l3 3 3-3M3 13.5h10",
         Icon::External => "M5 11l6-6M6 5h5v5",
         Icon::File => "M9 2H3.5v12h9V5.5L9 2v3.5h3.5",
         Icon::Keyboard => "M1.5 4h13v8.5h-13zM4.5 7h0m2.3 0h0m2.4 0h0m2.3 0h0M5.5 10h5",
@@ -35,6 +38,7 @@ pub fn icon(icon: Icon) -> AnyView {
         Icon::Paste => "M5.5 3H3v11h10V3h-2.5m-5-1h5v2.5h-5zm0 6h5m-5 3h3",
         Icon::Plus => "M8 3v10M3 8h10",
         Icon::Search => "M11.5 7a4.5 4.5 0 1 1-9 0 4.5 4.5 0 0 1 9 0zm-1.2 3.3L14 14",
+        Icon::Share => "M8 10V2M5 5l3-3 3 3M3 8.5v5h10v-5",
         Icon::Up => "m4 10 4-4 4 4",
         Icon::Warning => "M8 2 1.5 13.5h13zm0 4.5v3m0 2h0",
     };

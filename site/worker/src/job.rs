@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use firstfault::{Analyser, Analysis, InputError, Site};
-use firstfault_protocol::{Analyse, Diagnosis, Failure, LoadSite, Progress, SiteInfo};
+use firstfault::internal::share::Opened;
+use firstfault::{Analyser, Analysis, InputError, Report, Site};
+use firstfault_protocol::{Analyse, Diagnosis, Failure, FromLink, LoadSite, Progress, SiteInfo};
 use web_sys::File;
 
 use crate::Serve;
@@ -22,14 +23,26 @@ pub struct Job {
     pub analysis: Analysis,
     /// The text of each of the report's files.
     pub texts: Vec<Rc<Text>>,
+    /// The link that the job came from, if it did.
+    pub link: Option<Opened>,
 }
 
 impl Job {
+    /// The report: for a link, under the sender's verdict.
+    pub fn report(&self) -> Report {
+        self.link.as_ref().map_or_else(|| self.analysis.report(), |link| link.report(&self.analysis))
+    }
+
     /// What the page is to show.
     pub fn diagnosis(&self) -> Diagnosis {
-        let report = self.analysis.report();
+        let report = self.report();
         let held = self.texts.iter().zip(&report.files).map(|(text, file)| text.held(file.lines)).collect();
-        Diagnosis { report, held }
+        let link = self.link.as_ref().map(|link| FromLink {
+            view: link.view(),
+            left_out: link.left_out(),
+            dissent: link.dissent(&self.analysis),
+        });
+        Diagnosis { report, held, link }
     }
 
     /// Makes this the current job.
@@ -62,7 +75,7 @@ impl Serve for LoadSite {
             name: site.name.clone(),
             url: site.url.clone(),
             support_url: site.support_url.clone(),
-            report_url: site.report_url.clone(),
+            has_redaction_patterns: !site.redact.is_empty(),
         };
         SITE.set(Rc::new(site));
         Ok(info)
@@ -83,7 +96,7 @@ impl Serve for Analyse {
             [only] => refusal(&only.name(), &error),
             _ => refusal("these files", &error),
         })?;
-        Ok(Job { analysis, texts }.install())
+        Ok(Job { analysis, texts, link: None }.install())
     }
 }
 

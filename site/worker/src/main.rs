@@ -5,6 +5,7 @@
 
 mod chunks;
 mod job;
+mod share;
 mod task;
 mod text;
 
@@ -29,6 +30,9 @@ async fn dispatch(request: Request, task: Task) {
         Request::Analyse(call) => answer(call, task).await,
         Request::ReadLines(call) => answer(call, task).await,
         Request::Find(call) => answer(call, task).await,
+        Request::OpenLink(call) => answer(call, task).await,
+        Request::PrepareShare(call) => answer(call, task).await,
+        Request::Export(call) => answer(call, task).await,
     }
 }
 

@@ -40,7 +40,6 @@ pub enum Text {
         inflated: RefCell<Lines>,
     },
     /// Only some lines are known, as in a shared link.
-    #[allow(dead_code)]
     Sparse(Lines),
 }
 
