@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+
+import { example, scenario, shows } from "./support/harness.js";
+
+/**
+ * @param {import("./support/app.js").App} app
+ * @param {string} state
+ */
+async function assertAccessible({ page }, state) {
+  await page.evaluate(axe.source);
+  /** @type {axe.AxeResults} */
+  const { violations } = await page.evaluate("axe.run({ runOnly: ['wcag2a', 'wcag2aa'] })");
+  assert.deepEqual(violations.map(({ id, nodes }) => `${state}: ${id} at ${nodes[0].target}`), []);
+  assert(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${state} scrolls sideways`);
+}
+
+for (const [colorScheme, width] of /** @type {const} */ ([["light", 390], ["dark", 1440]])) {
+  scenario(`the page meets WCAG AA: ${colorScheme}, ${width} px`, async ({ open }) => {
+    const app = await open({ colorScheme, viewport: { width, height: 900 } });
+    await assertAccessible(app, "the start page");
+    await app.diagnose(example("torchrun"));
+    await assertAccessible(app, "a result");
+    await app.page.keyboard.press("n");
+    await app.button("Evidence only").click();
+    await app.log.searchField.fill("rank");
+    await shows(app.log.tally, / of /);
+    await assertAccessible(app, "a consequence, with a search");
+    await app.button("Add files").click();
+    await assertAccessible(app, "a dialog");
+  });
+}
