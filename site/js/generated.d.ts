@@ -4,7 +4,7 @@
 declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module }): unknown;
-  receive(json: string, files: File[]): void;
+  receive(bytes: Uint8Array, files: File[]): void;
 };
 
 /** The build that the service worker belongs to. */

@@ -8,10 +8,10 @@ const CHUNK_BYTES = 1 << 20;
 /**
  * @param {number} id
  * @param {number} tag
- * @param {string} json
+ * @param {Uint8Array} bytes a view of WASM's memory
  */
-function post(id, tag, json) {
-  self.postMessage([id, tag, json]);
+function post(id, tag, bytes) {
+  self.postMessage([id, tag, bytes.slice()]);
 }
 
 /**

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use firstfault_protocol::{Call, Failure, LoadSite, Progress, Request, Tag, ToWorker, decode, encode};
 use futures_channel::oneshot;
-use js_sys::{Array, Promise};
+use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
@@ -23,7 +23,7 @@ use crate::host;
 pub struct CallId(u32);
 
 struct Waiting {
-    reply: oneshot::Sender<Result<String, Failure>>,
+    reply: oneshot::Sender<Result<Vec<u8>, Failure>>,
     on_progress: Rc<dyn Fn(CallId, Progress)>,
 }
 
@@ -77,7 +77,7 @@ fn send_request(
     request: Request,
     files: &[File],
     on_progress: Rc<dyn Fn(CallId, Progress)>,
-) -> (CallId, oneshot::Receiver<Result<String, Failure>>) {
+) -> (CallId, oneshot::Receiver<Result<Vec<u8>, Failure>>) {
     let (reply, receiver) = oneshot::channel();
     let id = LINK.with_borrow_mut(|link| {
         link.last_id += 1;
@@ -89,7 +89,7 @@ fn send_request(
 }
 
 fn send(message: &ToWorker, files: &[File]) {
-    let message = Array::of2(&encode(message).into(), &files.iter().collect::<Array>());
+    let message = Array::of2(&Uint8Array::new_from_slice(&encode(message)), &files.iter().collect::<Array>());
     let worker = JsFuture::from(LINK.with_borrow(|link| link.worker.clone()).unwrap_or_else(spawn));
     spawn_local(async move {
         if let Err(error) = worker.await.and_then(|worker| Worker::from(worker).post_message(&message)) {
@@ -127,15 +127,18 @@ fn spawn() -> Promise {
 
 fn receive(message: &Array) {
     let number = |index| message.get(index).as_f64().unwrap_or_default() as u32;
-    let (id, tag, json) = (number(0), number(1), message.get(2).as_string().unwrap_or_default());
+    let (id, tag, bytes) = (number(0), number(1), Uint8Array::from(message.get(2)).to_vec());
     if tag == Tag::Progress as u32 {
         let listener = LINK.with_borrow(|link| Some(link.waiting.get(&id)?.on_progress.clone()));
-        if let (Some(listener), Ok(progress)) = (listener, decode(&json)) {
+        if let (Some(listener), Ok(progress)) = (listener, decode(&bytes)) {
             listener(CallId(id), progress);
         }
     } else if let Some(waiting) = LINK.with_borrow_mut(|link| link.waiting.remove(&id)) {
-        let _ =
-            waiting.reply.send(if tag == Tag::Reply as u32 { Ok(json) } else { decode(&json).and_then(Err) });
+        let _ = waiting.reply.send(if tag == Tag::Reply as u32 {
+            Ok(bytes)
+        } else {
+            decode(&bytes).and_then(Err)
+        });
     }
 }
 

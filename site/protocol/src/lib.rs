@@ -1,8 +1,9 @@
 //! What the page and its worker say to each other.
 //!
 //! The page sends a [`Call`] inside a [`ToWorker`] and gets any number of [`Progress`] notes, then the call's
-//! `Reply` or a [`Failure`]. A message is a JavaScript array: `[json, files]` to the worker, `[id, tag, json]`
-//! from it, where `tag` is a [`Tag`].
+//! `Reply` or a [`Failure`]. A message is a JavaScript array: `[bytes, files]` to the worker, `[id, tag, bytes]`
+//! from it, where `tag` is a [`Tag`]. The bytes are postcard, whose code is far smaller than JSON's. It does not
+//! name fields, so a type that crosses may not use serde's `skip_serializing_if`, `flatten`, `tag` or `untagged`.
 //!
 //! To add a call: define its struct, list it in `calls!` below, and give it a `Serve` impl in the worker.
 
@@ -66,7 +67,7 @@ pub enum ToWorker {
     Cancel { id: u32 },
 }
 
-/// What the JSON in a message from the worker holds.
+/// What the bytes of a message from the worker hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tag {
     /// A [`Progress`].
@@ -119,12 +120,12 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Writes a message's JSON.
-pub fn encode(message: &impl Serialize) -> String {
-    serde_json::to_string(message).expect("messages are plain data")
+/// Writes a message's bytes.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("messages are plain data")
 }
 
-/// Reads a message's JSON.
-pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T, Failure> {
-    serde_json::from_str(json).map_err(|error| Failure::Died(error.to_string()))
+/// Reads a message's bytes.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
+    postcard::from_bytes(bytes).map_err(|error| Failure::Died(error.to_string()))
 }

@@ -8,7 +8,6 @@ pub const MOST_RANGES: usize = 100_000;
 
 /// The lines `first..=last` of a file, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "(u64, u64)", into = "(u64, u64)")]
 pub struct LineRange {
     pub first: u64,
     pub last: u64,
@@ -44,12 +43,6 @@ impl LineRange {
 impl From<(u64, u64)> for LineRange {
     fn from((first, last): (u64, u64)) -> Self {
         Self { first, last }
-    }
-}
-
-impl From<LineRange> for (u64, u64) {
-    fn from(range: LineRange) -> Self {
-        (range.first, range.last)
     }
 }
 

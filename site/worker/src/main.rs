@@ -44,8 +44,8 @@ extern "C" {
 
 /// Takes one message from the page.
 #[wasm_bindgen]
-pub fn receive(json: &str, files: Array) {
-    match decode(json) {
+pub fn receive(bytes: &[u8], files: Array) {
+    match decode(bytes) {
         Ok(ToWorker::Start { id, request }) => {
             wasm_bindgen_futures::spawn_local(dispatch(request, Task::start(id, &files)));
         }

@@ -9,7 +9,7 @@ use firstfault::Report;
 use firstfault::internal::display_text;
 use firstfault::internal::share::{Opened, Redactor, Share};
 use firstfault::report::Span;
-use firstfault_protocol::{Diagnosis, Export, Failure, Format, LineRange, OpenLink, PrepareShare, encode};
+use firstfault_protocol::{Diagnosis, Export, Failure, Format, LineRange, OpenLink, PrepareShare};
 use js_sys::Array;
 use web_sys::{Blob, Url};
 
@@ -50,7 +50,10 @@ impl Serve for Export {
         let mut redactor = Redactor::for_report(&report, &self.redaction, &site());
         let mut file = Pieces::default();
         match self.format {
-            Format::Json => file.text = encode(&redactor.redact_report(&report)) + "\n",
+            Format::Json => {
+                file.text =
+                    serde_json::to_string(&redactor.redact_report(&report)).expect("plain data") + "\n"
+            }
             Format::Log => write_log(&report, &texts, &mut redactor, &mut file, task).await?,
         }
         let url = file.url().ok_or_else(|| refusal("The browser has no room for a file of this size."))?;

@@ -19,7 +19,7 @@ thread_local! {
 // From `site/js/worker.js`.
 #[wasm_bindgen]
 extern "C" {
-    fn post(id: u32, tag: u8, json: &str);
+    fn post(id: u32, tag: u8, bytes: &[u8]);
     #[wasm_bindgen(js_name = takeMessages)]
     async fn take_messages();
 }
