@@ -40,7 +40,9 @@ const siteToml = load("site.toml", location.href).then((response) => response.te
  */
 async function filesIn(entry) {
   if (entry.isFile) {
-    return [await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject))];
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    // The path may be all that tells the rank: out/rank.3/stderr. This wraps the file, and copies nothing.
+    return [new File([file], entry.fullPath.slice(1))];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   /** @type {FileSystemEntry[]} */

@@ -26,6 +26,8 @@ fn main() -> io::Result<()> {
     fs::copy(site.join("site.toml"), dist.join("site.toml"))?;
 
     let html = fs::read_to_string(dist.join("index.html"))?;
+    let is_kept = |line: &&str| !line.trim().is_empty() && !line.contains("data-trunk");
+    let html: String = html.split_inclusive('\n').filter(is_kept).collect();
     fs::write(dist.join("firstfault.html"), single_file(&html, &dist)?)?;
 
     let mut content = Sha256::new_with_prefix(&html);
