@@ -1,56 +1,208 @@
 //! The entry points: an [`Analyser`] reads a job's files, and its [`Analysis`] gives the report.
 
-use crate::{InputError, Report, Site};
+use std::sync::{Arc, LazyLock};
+
+use crate::diagnose::{self, Context};
+use crate::formats::{Recogniser, Router, Who, is_alarming};
+use crate::input::Decoder;
+use crate::job::{File, Job};
+use crate::knowledge::Nature;
+use crate::origin::{Splitter, labels_in_file_name};
+use crate::scan::Scanner;
+use crate::symbols::Symbols;
+use crate::{InputError, Report, Site, limits};
+
+/// How many non-blank lines make the end of a file.
+const TAIL_LINES: usize = 30;
+/// How far from the end of a file lines worth reading are looked for.
+const WORTH_READING_REACH: usize = 400;
 
 /// Reads the files of one job, chunk by chunk, in bounded memory.
-#[derive(Default)]
-pub struct Analyser {}
+pub struct Analyser {
+    site: Site,
+    recogniser: Arc<Recogniser>,
+    router: Router<Job>,
+    file: Option<OpenFile>,
+    text_bytes: usize,
+    has_text: bool,
+}
 
-#[allow(unused_variables)]
+#[derive(Default)]
+struct OpenFile {
+    decoder: Decoder,
+    scanner: Scanner,
+}
+
+impl Default for Analyser {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Analyser {
     /// An analyser with the built-in knowledge.
     pub fn new() -> Self {
-        Self {}
+        Self::with_site(&Site::default())
     }
+
     /// An analyser that also knows a group's own rules.
     pub fn with_site(site: &Site) -> Self {
-        Self {}
+        static BUILT_IN: LazyLock<Arc<Recogniser>> =
+            LazyLock::new(|| Arc::new(Recogniser::new(&Site::default())));
+        let recogniser =
+            if site.rules.is_empty() { BUILT_IN.clone() } else { Arc::new(Recogniser::new(site)) };
+        let router = Router::new(recogniser.clone(), Job::default());
+        Self { site: site.clone(), recogniser, router, file: None, text_bytes: 0, has_text: false }
     }
+
+    /// Turns the skipping of ordinary output off. It only changes the speed, as tests check.
+    #[doc(hidden)]
+    pub fn read_every_line(&mut self) {
+        self.router.reads_every_line = true;
+    }
+
     /// Starts the next file, ending the one before. Its name is evidence: `rank.3.err`, `vg.18065`.
     pub fn begin_file(&mut self, name: &str) -> Result<(), InputError> {
+        self.end_file()?;
+        if self.router.out.files.len() >= limits::FILES {
+            return Err(InputError::TooManyFiles);
+        }
+        self.file = Some(start_file(&mut self.router.out, name));
         Ok(())
     }
+
     /// Reads the next chunk of the current file. The report is the same for any chunking.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), InputError> {
-        Ok(())
+        let mut file = self.take_file();
+        let result = file.decoder.push(bytes, &mut |text| self.read(&mut file.scanner, text));
+        self.file = Some(file);
+        result
     }
+
     /// Reads the next line of the current file from text that is already decoded. Do not mix with `feed`.
-    pub fn feed_line(&mut self, line: &str) {}
+    pub fn feed_line(&mut self, line: &str) {
+        let mut file = self.take_file();
+        self.read(&mut file.scanner, &(line.replace('\n', " ") + "\n"));
+        self.file = Some(file);
+    }
+
     /// Skips `count` lines that were left out on purpose: a gap, not a cut-off.
-    pub fn omit_lines(&mut self, count: u64) {}
+    pub fn omit_lines(&mut self, count: u64) {
+        let mut file = self.take_file();
+        file.scanner.omit_lines(count);
+        if let Some(info) = self.router.out.files.last_mut() {
+            info.has_gaps |= count > 0;
+        }
+        self.file = Some(file);
+    }
+
     /// Ends the current file, so that an error can be pinned on it.
     pub fn end_file(&mut self) -> Result<(), InputError> {
+        let Some(OpenFile { decoder, mut scanner }) = self.file.take() else { return Ok(()) };
+        let whole = decoder.finish(&mut |text| self.read(&mut scanner, text));
+        scanner.end_line(self.recogniser.triggers(), &mut self.router);
+        self.router.end_file();
+        let job = &mut self.router.out;
+        job.cited.is_whole = self.text_bytes <= limits::WHOLE_LOG_BYTES;
+        read_end_of_file(job, &scanner);
+        if scanner.met_long_line() {
+            job.warn(format!(
+                "A line is longer than {} kB. It was read in pieces of that size.",
+                limits::LINE_BYTES >> 10
+            ));
+        }
+        if !whole? {
+            job.warn(format!(
+                "The gzip data breaks off after line {}. The rest could not be read.",
+                scanner.lines_ended()
+            ));
+        }
         Ok(())
     }
+
     /// How many line ends of the current file have been read.
     pub fn lines_read(&self) -> u64 {
-        0
+        self.file.as_ref().map_or(0, |file| file.scanner.lines_ended())
     }
+
     /// Ends the job.
-    pub fn finish(self) -> Result<Analysis, InputError> {
-        Ok(Analysis {})
+    pub fn finish(mut self) -> Result<Analysis, InputError> {
+        self.end_file()?;
+        if !self.has_text {
+            return Err(InputError::Empty);
+        }
+        let mut job = self.router.out;
+        job.finish();
+        Ok(Analysis { job, site: self.site, symbols: Symbols::default(), disowned: Vec::new() })
+    }
+
+    fn take_file(&mut self) -> OpenFile {
+        self.file.take().unwrap_or_else(|| start_file(&mut self.router.out, "log"))
+    }
+
+    fn read(&mut self, scanner: &mut Scanner, text: &str) {
+        self.text_bytes = self.text_bytes.saturating_add(text.len());
+        self.has_text = self.has_text || text.chars().any(|c| !c.is_whitespace() && !c.is_control());
+        scanner.push(text, self.recogniser.triggers(), &mut self.router);
+    }
+}
+
+fn start_file(job: &mut Job, name: &str) -> OpenFile {
+    let (rank, pid) = labels_in_file_name(name);
+    job.files.push(File {
+        name: name.to_owned(),
+        who: Who { rank, pid, ..Who::default() },
+        ..File::default()
+    });
+    OpenFile::default()
+}
+
+/// Notes where the file's end begins and what in it is worth reading, and keeps a small file whole.
+fn read_end_of_file(job: &mut Job, scanner: &Scanner) {
+    let index = job.files.len() - 1;
+    let file = &mut job.files[index];
+    file.lines = scanner.lines_ended();
+    let mut splitter = Splitter::default();
+    let lines = scanner.before().lines().filter_map(|(number, raw)| {
+        let mut text = None;
+        splitter.split(number, raw, |line| text = Some(crate::text::clipped(line.text, 400)));
+        Some((number, raw, text?))
+    });
+    for (back, (number, raw, text)) in lines.take(WORTH_READING_REACH).enumerate() {
+        if back < TAIL_LINES {
+            file.tail_start = number;
+        }
+        if back < 3 || (file.worth_reading.len() < 10 && is_alarming(&text)) {
+            file.worth_reading.push(number);
+            job.cited.keep(Nature::Completed, index, number, raw);
+        }
+    }
+    if job.cited.is_whole {
+        scanner.before().lines().for_each(|(number, raw)| job.cited.keep_whole(index, number, raw));
     }
 }
 
 /// What was found in a job's files. Diagnosing it again is cheap.
-pub struct Analysis {}
+pub struct Analysis {
+    pub(crate) job: Job,
+    site: Site,
+    symbols: Symbols,
+    disowned: Vec<String>,
+}
 
-#[allow(unused_variables)]
 impl Analysis {
     /// Diagnoses the job.
     pub fn report(&self) -> Report {
-        Report { schema: 1, ..Report::default() }
+        diagnose::report(&self.job, &self.context())
     }
+
     /// Says which frames are not the user's code, by their [`key`](crate::report::Frame::key)s.
-    pub fn disown(&mut self, keys: Vec<String>) {}
+    /// The list replaces any earlier one.
+    pub fn disown(&mut self, keys: Vec<String>) {
+        self.disowned = keys;
+    }
+
+    pub(crate) fn context(&self) -> Context<'_> {
+        Context { site: &self.site, symbols: &self.symbols, disowned: &self.disowned }
+    }
 }

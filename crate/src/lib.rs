@@ -1,14 +1,31 @@
 //! Finds what broke first in the log of a crashed HPC or GPU job.
+//!
+//! Feed an [`Analyser`] the job's files, and ask its [`Analysis`] for the [`Report`]. The library does no I/O.
+//!
+//! ```
+//! use firstfault::{Analyser, report::Class};
+//!
+//! let mut analyser = Analyser::new();
+//! analyser.feed(b"step 41\nmalloc(): corrupted top size\nAborted (core dumped)\n")?;
+//! let report = analyser.finish()?.report();
+//! assert_eq!(report.primary().map(|finding| finding.class), Some(Class::HeapCorruption));
+//! # Ok::<(), firstfault::InputError>(())
+//! ```
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 mod analyser;
+mod diagnose;
+mod formats;
 mod input;
+mod job;
 mod knowledge;
 mod limits;
 mod origin;
+pub mod render;
 pub mod report;
+mod scan;
 mod share;
+mod site_check;
 mod stack;
 mod symbols;
 mod text;

@@ -1,7 +1,9 @@
 //! Every limit on what is read or kept, in one place. `docs/limits.md` explains them.
 
-/// Bytes of one line that are read: half from each end of a longer one.
+/// Bytes of a line that are read at once. A longer line is read in pieces of this size.
 pub const LINE_BYTES: usize = 64 << 10;
+/// Bytes before a message in which its context is looked for, such as the last GPU dispatch.
+pub const LOOKBACK_BYTES: usize = 1 << 20;
 /// Frames kept of one stack: the innermost ones.
 pub const FRAMES: usize = 512;
 /// Stacks kept of one report.
@@ -56,3 +58,5 @@ pub const REPORT_URL_CHARS: usize = 7000;
 pub const MAILTO_CHARS: usize = 2000;
 /// Values that get a stand-in of their own. Further ones of a kind share one.
 pub const REDACTED_VALUES: usize = 200_000;
+/// A job with no more text than this is kept whole in the report.
+pub const WHOLE_LOG_BYTES: usize = 64 << 10;

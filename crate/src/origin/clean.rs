@@ -45,3 +45,21 @@ pub fn display_text(raw: &str) -> String {
     strip(raw, &mut text);
     text.trim_end().replace('\r', " ")
 }
+
+/// `text` with each run of spaces and tabs made one space, so that no grammar can depend on columns.
+pub fn squeeze<'a>(text: &'a str, scratch: &'a mut Vec<u8>) -> &'a str {
+    let bytes = text.as_bytes();
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    if !pairs.fold(false, |wide, (&a, &b)| wide | ((a == b' ') & (b == b' ')) | (a == b'\t')) {
+        return text;
+    }
+    scratch.resize(scratch.len().max(bytes.len()), 0);
+    let (mut length, mut after_blank) = (0, false);
+    for &byte in bytes {
+        let blank = byte <= b' ';
+        scratch[length] = byte.max(b' ');
+        length += usize::from(!(blank & after_blank));
+        after_blank = blank;
+    }
+    std::str::from_utf8(&scratch[..length]).unwrap_or(text)
+}

@@ -1,12 +1,150 @@
 //! Who printed a line.
+//!
+//! A [`Splitter`] turns a raw line into [`Line`]s: it removes colour, peels stacked prefixes into
+//! [`Labels`], and separates what processes glued together. Nothing here knows what a message means.
 
 mod clean;
+mod file_name;
+mod prefix;
+mod wrapper;
 
 pub use clean::display_text;
+pub use file_name::labels_in_file_name;
 
 use crate::report::{Pid, Rank};
 
+/// What a line's prefixes say about its author.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Labels<'a> {
+    pub rank: Option<Rank>,
+    /// A leading `N:`, which is a rank under `srun --label` and a test's number under CTest.
+    pub number: Option<Rank>,
+    /// Whether `number` was padded to a width, as only ranks are.
+    pub padded: bool,
+    pub pid: Option<Pid>,
+    pub host: Option<&'a str>,
+    pub mark: Mark,
+}
+
+/// A prefix that shows what kind of tool printed the line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mark {
+    #[default]
+    None,
+    /// `==pid==`: Valgrind or a sanitizer.
+    PidFence,
+    /// `=========`: cuda-memcheck or compute-sanitizer.
+    NineBars,
+    /// `[host:pid]`: Open MPI or UCX.
+    HostPid,
+}
+
+/// What one process printed on one line: never empty, trimmed, and with single spaces.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub labels: Labels<'a>,
+    pub number: u64,
+    /// Whether another process's prefix shares the line, so that `text` may be that process's.
+    pub glued: bool,
+}
+
+/// Splits raw lines, reusing its buffers.
+#[derive(Default)]
+pub struct Splitter {
+    stripped: String,
+    squeezed: Vec<u8>,
+}
+
+impl Splitter {
+    pub fn split(&mut self, number: u64, raw: &str, mut each: impl FnMut(&Line<'_>)) {
+        let raw = raw.trim_ascii_end();
+        if clean::is_plain(raw) {
+            return split_glued(number, raw, &mut self.squeezed, &mut each);
+        }
+        self.stripped.clear();
+        clean::strip(raw, &mut self.stripped);
+        // A progress bar redraws itself after each CR, and a message may follow the last one.
+        for update in self.stripped.split('\r') {
+            split_glued(number, update.trim_ascii_end(), &mut self.squeezed, &mut each);
+        }
+    }
+}
+
+fn split_glued(number: u64, line: &str, scratch: &mut Vec<u8>, each: &mut impl FnMut(&Line<'_>)) {
+    let mut rest = wrapper::unwrap(line);
+    let mut previous: Option<Labels<'_>> = None;
+    while !rest.is_empty() {
+        let (mut labels, body) = prefix::peel(rest);
+        if let (Some(previous), None) = (previous, labels.rank) {
+            // A launcher labels the line, whatever else is glued to it.
+            labels =
+                Labels { rank: previous.rank, number: previous.number, padded: previous.padded, ..labels };
+        }
+        let (text, next) = body.split_at(prefix::next_author(body, body.len() == rest.len()));
+        let text = text.trim_ascii();
+        if !text.is_empty() {
+            let glued = previous.is_some_and(|other| other.pid.is_some() && other.pid != labels.pid);
+            each(&Line { text: clean::squeeze(text, scratch), labels, number, glued });
+        }
+        (rest, previous) = (next, Some(labels));
+    }
+}
+
 /// The rank and pid that a raw line's prefixes give, for showing one process's lines alone.
-pub fn printed_by(_raw: &str) -> (Option<Rank>, Option<Pid>) {
-    (None, None)
+pub fn printed_by(raw: &str) -> (Option<Rank>, Option<Pid>) {
+    let of = |line: &str| {
+        let (labels, body) = prefix::peel(wrapper::unwrap(line));
+        let pid = labels.pid.or_else(|| prefix::peel(&body[prefix::next_author(body, true)..]).0.pid);
+        (labels.rank.or(labels.number), pid)
+    };
+    if clean::is_plain(raw) { of(raw) } else { of(&display_text(raw)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(raw: &str) -> Vec<String> {
+        let mut all = Vec::new();
+        Splitter::default().split(1, raw, |line| {
+            let Labels { rank, number, pid, host, .. } = line.labels;
+            let labels = [
+                rank.map(|r| format!("r{r} ")),
+                number.map(|n| format!("n{n} ")),
+                pid.map(|p| format!("p{p} ")),
+            ];
+            let host = host.map(|host| format!("{host} ")).unwrap_or_default();
+            all.push(format!("{}{host}| {}", labels.into_iter().flatten().collect::<String>(), line.text));
+        });
+        all
+    }
+
+    #[test]
+    fn peels_stacked_prefixes() {
+        assert_eq!(
+            pieces("> 2026-03-04T05:06:07.1Z [1,3]<stderr>:[n7:04211] Signal:  x"),
+            ["r3 p4211 n7 | Signal: x"]
+        );
+        assert_eq!(pieces("[default0]:[rank10]:   File x"), ["r10 | File x"]);
+        assert_eq!(pieces(" 27: [n3:1552:0:1552] Caught"), ["n27 p1552 n3 | Caught"]);
+        assert_eq!(pieces("==00:00:00:00.462 22772==    at 0x1"), ["p22772 | at 0x1"]);
+        assert_eq!(pieces("\x1b[31m[ 4778.9] NVRM:\u{a0} Xid\x1b[0m\r"), ["| NVRM: Xid"]);
+    }
+
+    #[test]
+    fn separates_glued_output() {
+        assert_eq!(pieces("Preparing...==180== Invalid write"), ["| Preparing...", "p180 | Invalid write"]);
+        assert_eq!(pieces("[a:11111] [ 4] [a:22222] Signal"), ["p11111 a | [ 4]", "p22222 a | Signal"]);
+        assert_eq!(pieces("10%|#\r20%|##[rank6]: lost"), ["| 10%|#", "| 20%|##", "r6 | lost"]);
+    }
+
+    #[test]
+    fn leaves_look_alikes_alone() {
+        for text in ["[runner.py:4758] ready", "12:30:01 is the time", "[1] 4242 segmentation fault ./a.out"]
+        {
+            let only = pieces(text);
+            assert!(only.len() == 1 && only[0].starts_with("| "), "{only:?}");
+        }
+    }
 }

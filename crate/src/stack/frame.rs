@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 
+use super::grammar::{known, source_position};
 use crate::report::StackKind;
 
 /// The grammar that a frame was printed in. It decides what the frame's numbers mean.
@@ -22,6 +23,8 @@ pub enum Style {
     Gfortran,
     IntelFortran,
     Python,
+    /// Python's faulthandler, which prints the innermost frame first.
+    Faulthandler,
     Rust,
     Julia,
     Glog,
@@ -57,6 +60,29 @@ pub struct RawFrame {
     pub inlined: bool,
     /// The log line that shows the frame.
     pub log_line: u64,
+}
+
+impl RawFrame {
+    pub fn named(style: Style, symbol: &str) -> Self {
+        Self { style, symbol: known(symbol), ..Self::default() }
+    }
+
+    /// Line 0 means that the line is unknown.
+    pub fn set_source(&mut self, file: &str, line: u32) {
+        self.file = known(file);
+        self.line = (line > 0 && self.file.is_some()).then_some(line);
+    }
+
+    /// Takes `place` as a source position if it looks like one, and otherwise as a module.
+    pub fn set_place(&mut self, place: &str) {
+        match source_position(place) {
+            Some((file, line)) => self.set_source(file, line),
+            None => match place.strip_suffix(":?") {
+                Some(file) => self.set_source(file, 0),
+                None => self.module = known(place),
+            },
+        }
+    }
 }
 
 /// A stack, innermost frame first.

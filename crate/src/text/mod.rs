@@ -42,3 +42,33 @@ pub fn counted(count: u64, noun: &str) -> String {
     };
     format!("{} {noun}{plural}", groups.join(","))
 }
+
+/// `str::split_once` for a short marker, without the set-up cost of the general search.
+pub fn cut<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
+    let (bytes, marker) = (text.as_bytes(), marker.as_bytes());
+    let at = bytes.windows(marker.len()).position(|window| window[0] == marker[0] && window == marker)?;
+    Some((&text[..at], &text[at + marker.len()..]))
+}
+
+/// [`cut`] at the last occurrence.
+pub fn cut_last<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
+    let (bytes, marker) = (text.as_bytes(), marker.as_bytes());
+    let at = bytes.windows(marker.len()).rposition(|window| window[0] == marker[0] && window == marker)?;
+    Some((&text[..at], &text[at + marker.len()..]))
+}
+
+/// The words of a message that stay the same from run to run: those without digits, paths or addresses.
+pub fn stable_words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(' ').map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation() && c != '/'));
+    words
+        .filter(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphabetic() || b == b'_'))
+        .take(16)
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}

@@ -41,5 +41,5 @@ pub fn after<'a, T>(
     marker: &str,
     mut parser: impl Parser<&'a str, Output = T, Error = ()>,
 ) -> Option<T> {
-    Some(parser.parse(text.split_once(marker)?.1).ok()?.1)
+    Some(parser.parse(super::cut(text, marker)?.1).ok()?.1)
 }

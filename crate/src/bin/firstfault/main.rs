@@ -1,1 +1,57 @@
-fn main() {}
+//! The command line: reads files, and prints what the library makes of them.
+
+mod input;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use firstfault::{Site, render};
+
+/// Finds what broke first in the log of a crashed HPC or GPU job.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit status: 0 no fault found, 1 a fault found, 2 the input could not be read."
+)]
+struct Arguments {
+    /// The logs of one job, plain or gzipped, or folders of them; `-` or none reads standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also use a group's own rules and advice
+    #[arg(long, value_name = "SITE_TOML")]
+    site: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    run(&Arguments::parse()).unwrap_or_else(|message| {
+        eprintln!("firstfault: {}", message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
+        ExitCode::from(2)
+    })
+}
+
+fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    let site = arguments.site.as_deref().map_or(Ok(Site::default()), input::read_site)?;
+    let report = input::analyse(&arguments.files, &site)?.report();
+    let text = if arguments.json {
+        serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
+    } else {
+        render::terminal(&report, anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
+    };
+    print(&text)?;
+    Ok(ExitCode::from(u8::from(report.primary.is_some())))
+}
+
+/// A closed pipe is the reader's choice, not an error.
+fn print(text: &str) -> Result<(), String> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the report: {error}"))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,138 @@
+//! A stop in gdb, cuda-gdb, rocgdb or lldb, and the backtraces that the user then asked for.
+
+use super::{Context, Event, Format, Opened, Read, Reader, literals};
+use crate::knowledge::{Nature, builtin};
+use crate::origin::Line;
+use crate::report::{Address, Class, Device, Pid, StackKind};
+use crate::stack::{RawFrame, Style, continue_frame, unnumbered_frame};
+use crate::text::cut;
+use crate::text::parse::{after, hex, number};
+
+pub const FORMAT: Format = Format {
+    name: "Debuggers",
+    about: "gdb, cuda-gdb, rocgdb and lldb stopping on a signal or a GPU exception, or opening a core file. Among all threads' backtraces, the stopped thread's is used.",
+    triggers: || {
+        literals(&["received signal ", "terminated with signal ", "stop reason = ", "CUDA Exception: "])
+    },
+    open,
+};
+
+fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
+    let text = line.text;
+    let mut event = Event::of("debugger-signal", line);
+    let mut reader = Session { thread: None, stopped_at: None };
+    if let Some(exception) = text.strip_prefix("CUDA Exception: ") {
+        read_gpu_exception(exception, &mut event);
+    } else if let Some((_, reason)) = cut(text, "stop reason = ") {
+        let name = reason.trim_start_matches("signal ").split([':', ' ']).next()?;
+        let name = match name {
+            "EXC_BAD_ACCESS" => "SIGSEGV",
+            "EXC_BAD_INSTRUCTION" => "SIGILL",
+            "EXC_ARITHMETIC" => "SIGFPE",
+            name => name,
+        };
+        event.signal = Some(builtin().signal_named(name)?);
+        event.address =
+            ["address=", "address: "].iter().find_map(|marker| after(reason, marker, hex)).map(Address);
+        event.address_unreliable = reason.contains("GPFLT");
+    } else {
+        let (who, rest) = cut(text, " received signal ").or_else(|| cut(text, " terminated with signal "))?;
+        let (name, description) =
+            rest.split_once(", ").filter(|_| who.ends_with("Program") || who.contains("Thread "))?;
+        reader.thread = after(who, "Thread ", number);
+        if name.starts_with("CUDA_EXCEPTION") {
+            read_gpu_exception(description, &mut event);
+        } else {
+            event.signal = Some(builtin().signal_named(name).filter(|signal| signal.name != "SIGTRAP")?);
+        }
+    }
+    Opened::reading(event, reader)
+}
+
+fn read_gpu_exception(description: &str, event: &mut Event) {
+    const CLASSES: [(&str, Class); 5] = [
+        ("Misaligned", Class::MisalignedAccess),
+        ("Stack Overflow", Class::StackOverflow),
+        ("Illegal Instruction", Class::IllegalInstruction),
+        ("Assert", Class::Assertion),
+        ("Out-of-range", Class::OutOfBounds),
+    ];
+    event.change_rule(builtin().rule("debugger-gpu-exception"));
+    event.class =
+        CLASSES.iter().find(|(word, _)| description.contains(word)).map(|&(_, class)| class).or(event.class);
+    event.set_message(description.trim_end_matches('.'));
+}
+
+struct Session {
+    /// gdb's number for the thread that stopped.
+    thread: Option<u32>,
+    /// The one frame that gdb prints unasked.
+    stopped_at: Option<RawFrame>,
+}
+
+impl Reader for Session {
+    fn read(&mut self, line: &Line<'_>, event: &mut Event, _: &Context<'_>) -> Read {
+        let text = line.text.strip_prefix("(gdb) ").unwrap_or(line.text);
+        if event.stacks.read(text, line.number) {
+            return Read::Taken;
+        }
+        if text.contains("received signal CUDA_EXCEPTION")
+            && event.device == Device::Gpu
+            && !event.stacks.has_frames()
+        {
+            return Read::Taken;
+        }
+        if let Some(thread) =
+            text.strip_prefix("Thread ").filter(|rest| rest.ends_with(':')).and_then(|rest| number(rest).ok())
+        {
+            // In a core file, thread 1 is the one that got the signal.
+            let is_ours = self.thread.unwrap_or(1) == thread.1;
+            if is_ours && event.stacks.all.len() == crate::limits::STACKS {
+                event.stacks.all.pop();
+            }
+            event.stacks.announce(if is_ours { StackKind::Fault } else { StackKind::Other });
+        } else if text.starts_with("[Switching") || text.starts_with("[Current thread") {
+            self.thread = after(text, "thread is ", number).or(self.thread);
+            if text.contains("AMDGPU") || text.contains("CUDA kernel") {
+                (event.device, event.nature) = (Device::Gpu, Nature::Fault);
+                event.class = event.class.or(event.signal.map(|signal| signal.class));
+            }
+        } else if let Some(pid) = text.strip_prefix("Process ").and_then(|rest| number(rest).ok()) {
+            event.who.pid = event.who.pid.or(Some(Pid(pid.1)));
+        } else if self.stopped_at.is_none() && !event.stacks.has_frames() {
+            let frame = unnumbered_frame(text).filter(|frame| frame.style == Style::Gdb);
+            self.stopped_at = frame.map(|frame| RawFrame { log_line: line.number, ..frame });
+            return Read::taken_if(self.stopped_at.is_some());
+        } else {
+            return Read::taken_if(self.stopped_at.as_mut().is_some_and(|frame| continue_frame(text, frame)));
+        }
+        Read::Taken
+    }
+
+    fn finish(&mut self, event: &mut Event) -> bool {
+        if let Some(frame) = self
+            .stopped_at
+            .take()
+            .filter(|_| event.stacks.all.iter().all(|stack| stack.kind != StackKind::Fault))
+        {
+            let log_line = frame.log_line;
+            event.stacks.announce(StackKind::Fault);
+            event.stacks.push(frame, log_line);
+        }
+        if let Some(stack) = event
+            .stacks
+            .all
+            .iter_mut()
+            .find(|stack| stack.kind == StackKind::Fault && event.device == Device::Gpu)
+        {
+            stack.frames.iter_mut().for_each(|frame| frame.on_gpu = true);
+            event.kernel = stack.frames.last().and_then(|frame| frame.symbol.as_deref()).map(str::to_owned);
+        }
+        true
+    }
+
+    /// The user may type a good deal before `bt`.
+    fn patience(&self) -> u32 {
+        40
+    }
+}

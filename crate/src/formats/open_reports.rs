@@ -1,0 +1,259 @@
+//! The multi-line reports that are being read, by the process that is printing them.
+
+use rustc_hash::FxHashMap;
+
+use super::{Context, Event, Read, Reader};
+use crate::limits;
+use crate::origin::{Labels, Line};
+use crate::report::{Pid, Rank};
+
+/// Open reports of one process. A further one closes the oldest.
+const PER_AUTHOR: usize = 4;
+/// How many labelled authors an unlabelled line is offered to.
+const RECENT_AUTHORS: usize = 4;
+/// Bytes of text kept of one report.
+const TRANSCRIPT_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Author {
+    Rank(Rank),
+    Pid(Pid),
+    Unlabelled,
+}
+
+impl Author {
+    pub fn of(labels: &Labels<'_>) -> Self {
+        labels
+            .rank
+            .or(labels.number)
+            .map(Self::Rank)
+            .or(labels.pid.map(Self::Pid))
+            .unwrap_or(Self::Unlabelled)
+    }
+}
+
+/// The raw lines of one report, in case it turns out to be worth citing.
+#[derive(Default)]
+pub struct Transcript {
+    text: String,
+    /// Each line's number, and where it ends in `text`.
+    ends: Vec<(u64, usize)>,
+}
+
+impl Transcript {
+    pub fn push(&mut self, number: u64, raw: &str) {
+        if self.ends.last().is_none_or(|&(last, _)| last < number) && self.text.len() < TRANSCRIPT_BYTES {
+            self.text.push_str(&raw[..raw.floor_char_boundary(limits::LINE_BYTES / 4)]);
+            self.ends.push((number, self.text.len()));
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
+        let starts = [0].into_iter().chain(self.ends.iter().map(|&(_, end)| end));
+        self.ends.iter().zip(starts).map(|(&(number, end), start)| (number, &self.text[start..end]))
+    }
+
+    fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+}
+
+/// Receives each report when it is complete.
+pub trait Closed {
+    fn closed(&mut self, event: Event, transcript: &Transcript);
+}
+
+struct Open {
+    event: Event,
+    reader: Box<dyn Reader>,
+    /// Which rule or format opened it.
+    opener: usize,
+    transcript: Transcript,
+    /// The clock when it last took a line.
+    touched: u64,
+    foreign: u32,
+}
+
+#[derive(Default)]
+pub struct OpenReports {
+    /// Each author's reports, oldest first. They are boxed because they are large and often moved.
+    #[expect(clippy::vec_box)]
+    by_author: FxHashMap<Author, Vec<Box<Open>>>,
+    count: usize,
+    /// Counts lines, but only while a report is open, so that skipping ordinary output changes nothing.
+    clock: u64,
+    next_sweep: u64,
+    /// The labelled authors that printed last, oldest first.
+    recent: Vec<Author>,
+    spare: Vec<Transcript>,
+}
+
+impl OpenReports {
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn transcript(&mut self) -> Transcript {
+        self.spare.pop().unwrap_or_default()
+    }
+
+    pub fn open(
+        &mut self,
+        author: Author,
+        opener: usize,
+        opened: super::Opened,
+        transcript: Transcript,
+        out: &mut impl Closed,
+    ) {
+        let super::Opened { event, reader } = opened;
+        let Some(reader) = reader else { return self.deliver(event, transcript, out) };
+        let reports = self.by_author.entry(author).or_default();
+        let superseded = reports.iter().position(|open| open.opener == opener);
+        let closed =
+            superseded.or((reports.len() == PER_AUTHOR).then_some(0)).map(|index| reports.remove(index));
+        reports.push(Box::new(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 }));
+        self.count += 1;
+        closed.into_iter().for_each(|open| self.close(*open, out));
+        self.note_recent(author);
+        if self.count > limits::OPEN_REPORTS {
+            self.close_idle(limits::OPEN_REPORTS as u64 / 2, out);
+        }
+    }
+
+    /// Moves the clock on by one line, and closes reports whose process has fallen silent.
+    pub fn tick(&mut self, out: &mut impl Closed) {
+        if self.is_empty() {
+            return;
+        }
+        self.clock += 1;
+        if self.clock >= self.next_sweep {
+            // The more processes interleave, the further apart each one's lines are.
+            self.close_idle(128 + 3 * self.count as u64, out);
+            self.next_sweep = self.clock + 32 + self.count as u64;
+        }
+    }
+
+    /// Offers a line to the reports that it may belong to, and returns whether one took it.
+    /// `raw` is its text as in the file. A `retry` does not count against any report's patience.
+    pub fn offer(
+        &mut self,
+        line: &Line<'_>,
+        raw: &str,
+        retry: bool,
+        context: &Context<'_>,
+        out: &mut impl Closed,
+    ) -> bool {
+        let author = Author::of(&line.labels);
+        if self.is_empty() || author != Author::Unlabelled || self.recent.is_empty() {
+            return self.offer_to(author, line, raw, retry, context, out);
+        }
+        let touched = |author: &Author| self.by_author.get(author)?.iter().map(|open| open.touched).max();
+        self.recent.retain(|author| touched(author).is_some());
+        let mut authors: Vec<_> = self.recent.iter().copied().chain([author]).collect();
+        authors.sort_by_key(|author| std::cmp::Reverse(touched(author)));
+        let stackless =
+            |author: &&Author| self.newest(**author).is_some_and(|open| !open.event.stacks.has_frames());
+        let contested = self.recent.iter().filter(stackless).count() > 1;
+        let taker = authors.into_iter().find(|&author| self.offer_to(author, line, raw, retry, context, out));
+        if let Some(reports) = taker.filter(|_| contested).and_then(|author| self.by_author.get_mut(&author))
+        {
+            reports.iter_mut().for_each(|open| open.event.mixed = true);
+        }
+        taker.is_some()
+    }
+
+    pub fn unlabelled_expects_numbered_lines(&self) -> bool {
+        self.newest(Author::Unlabelled).is_some_and(|open| open.reader.expects_numbered_lines())
+    }
+
+    pub fn close_all(&mut self, out: &mut impl Closed) {
+        self.clock += 1;
+        self.close_idle(0, out);
+    }
+
+    fn newest(&self, author: Author) -> Option<&Open> {
+        Some(self.by_author.get(&author)?.last()?)
+    }
+
+    fn offer_to(
+        &mut self,
+        author: Author,
+        line: &Line<'_>,
+        raw: &str,
+        retry: bool,
+        context: &Context<'_>,
+        out: &mut impl Closed,
+    ) -> bool {
+        let Some(reports) = self.by_author.get_mut(&author) else { return false };
+        let (mut taken, mut ended) = (false, Vec::new());
+        for index in (0..reports.len()).rev() {
+            let open = &mut reports[index];
+            let other_pid =
+                line.labels.pid.zip(open.event.who.pid).is_some_and(|(ours, theirs)| ours != theirs);
+            let read = if taken || other_pid {
+                Read::Foreign
+            } else {
+                open.reader.read(line, &mut open.event, context)
+            };
+            if matches!(read, Read::Taken | Read::Last) {
+                taken = true;
+                (open.touched, open.foreign, open.event.span.last_line) = (self.clock, 0, line.number);
+                open.event.mixed |= line.glued;
+                open.transcript.push(line.number, raw);
+            } else if !retry {
+                open.foreign += 1;
+            }
+            if matches!(read, Read::Last | Read::Past) || open.foreign > open.reader.patience() {
+                ended.push(reports.remove(index));
+            }
+        }
+        if reports.is_empty() {
+            self.by_author.remove(&author);
+        }
+        ended.into_iter().rev().for_each(|open| self.close(*open, out));
+        if taken {
+            self.note_recent(author);
+        }
+        taken
+    }
+
+    fn note_recent(&mut self, author: Author) {
+        if author != Author::Unlabelled && self.recent.last() != Some(&author) {
+            match self.recent.iter().position(|&other| other == author) {
+                None if self.recent.len() < RECENT_AUTHORS => self.recent.push(author),
+                stale => {
+                    self.recent.remove(stale.unwrap_or(0));
+                    self.recent.push(author);
+                }
+            }
+        }
+    }
+
+    fn close_idle(&mut self, lines: u64, out: &mut impl Closed) {
+        let mut idle = Vec::new();
+        self.by_author.retain(|_, reports| {
+            idle.extend(reports.extract_if(.., |open| self.clock - open.touched > lines));
+            !reports.is_empty()
+        });
+        // The map's order differs between platforms, and the report must not.
+        idle.sort_by_key(|open| (open.event.span.first_line, open.touched));
+        idle.into_iter().for_each(|open| self.close(*open, out));
+    }
+
+    fn close(&mut self, mut open: Open, out: &mut impl Closed) {
+        self.count -= 1;
+        if open.reader.finish(&mut open.event) {
+            self.deliver(open.event, open.transcript, out);
+        }
+    }
+
+    fn deliver(&mut self, mut event: Event, mut transcript: Transcript, out: &mut impl Closed) {
+        event.settle();
+        out.closed(event, &transcript);
+        if self.spare.len() < 256 {
+            transcript.clear();
+            self.spare.push(transcript);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds the rule or format that a line opens: a cheap literal first, the full pattern second.
+
+use std::sync::Arc;
+
+use super::{Context, Event, FALLBACKS, FORMATS, Format, Opened, gpu_error, signature};
+use crate::knowledge::{Nature, Rule, Site, Versioned, builtin};
+use crate::origin::Line;
+use crate::report::Class;
+use crate::scan::Triggers;
+
+enum Entry {
+    Version(&'static Versioned),
+    Rule(Arc<Rule>),
+    Format(&'static Format),
+}
+
+/// Every rule and format, in order of precedence, behind one set of triggers.
+pub struct Recogniser {
+    entries: Vec<Entry>,
+    triggers: Triggers,
+    /// A group's rules that have no trigger.
+    untriggered: Vec<usize>,
+    /// Those of the rules for wrapped messages, which must not stop the scan.
+    wrapped_triggers: Triggers,
+}
+
+/// What a line turned out to be.
+#[derive(Default)]
+pub struct Recognised {
+    /// With what opened it, so that the next report of the same kind can end this one.
+    pub opened: Option<(usize, Opened)>,
+    pub version: Option<Event>,
+    pub had_trigger: bool,
+}
+
+impl Recogniser {
+    pub fn new(site: &Site) -> Self {
+        let signatures = |vague: bool| {
+            let rules =
+                builtin().rules.iter().filter(move |rule| rule.pattern.is_some() && rule.vague == vague);
+            rules.cloned().map(Entry::Rule)
+        };
+        let entries: Vec<_> = (builtin().versioned.iter().map(Entry::Version))
+            .chain(site.rules.iter().map(|(_, rule)| Entry::Rule(rule.clone())))
+            .chain(FORMATS.map(Entry::Format))
+            .chain(signatures(false))
+            .chain(FALLBACKS.map(Entry::Format))
+            .chain(signatures(true))
+            .collect();
+        let (mut literals, mut wrapped_literals, mut untriggered) = (Vec::new(), Vec::new(), Vec::new());
+        for (id, entry) in entries.iter().enumerate() {
+            let (triggers, all) = match entry {
+                Entry::Rule(rule) if rule.wrapped_only => (rule.triggers(), &mut wrapped_literals),
+                Entry::Rule(rule) => (rule.triggers(), &mut literals),
+                Entry::Format(format) => (Some((format.triggers)()), &mut literals),
+                Entry::Version(component) => (Some(component.triggers()), &mut literals),
+            };
+            match triggers {
+                Some(triggers) => all.extend(triggers.into_iter().map(|literal| (literal, id))),
+                None => untriggered.push(id),
+            }
+        }
+        let set =
+            |all: &[(String, usize)]| Triggers::new(all.iter().map(|(literal, id)| (literal.as_str(), *id)));
+        Self { entries, triggers: set(&literals), untriggered, wrapped_triggers: set(&wrapped_literals) }
+    }
+
+    pub fn triggers(&self) -> &Triggers {
+        &self.triggers
+    }
+
+    pub fn needs_every_line(&self) -> bool {
+        !self.untriggered.is_empty()
+    }
+
+    pub(super) fn recognise(&self, line: &Line<'_>, context: &Context<'_>) -> Recognised {
+        let mut ids = self.triggers.ids_in(line.text);
+        let mut found = Recognised { had_trigger: !ids.is_empty(), ..Recognised::default() };
+        ids.extend(&self.untriggered);
+        ids.sort_unstable();
+        found.opened = ids.into_iter().find_map(|id| {
+            let opened = match &self.entries[id] {
+                Entry::Rule(rule) if rule.wrapped_only => None,
+                Entry::Rule(rule) => signature::open(rule, line, context),
+                Entry::Format(format) => (format.open)(line, context),
+                Entry::Version(component) => {
+                    found.version = found.version.take().or_else(|| version_event(component, line));
+                    None
+                }
+            };
+            Some((id, opened?))
+        });
+        found
+    }
+
+    /// Lets a rule that knows `message` take over the event that wraps it. Returns whether one did.
+    pub(super) fn refine(&self, event: &mut Event, message: &Line<'_>, context: &Context<'_>) -> bool {
+        let mut ids = self.triggers.ids_in(message.text);
+        ids.extend(self.untriggered.iter().copied().chain(self.wrapped_triggers.ids_in(message.text)));
+        ids.sort_unstable();
+        let cause = ids.into_iter().find_map(|id| {
+            let cause = match &self.entries[id] {
+                // A wrapper within a wrapper is followed one level only.
+                Entry::Rule(rule)
+                    if !rule.wraps
+                        || !(context.is_wrapped
+                            || rule.vague
+                            || rule.class == Some(Class::Abort)
+                            || rule.id == event.rule.id) =>
+                {
+                    signature::open(rule, message, &Context { is_wrapped: true, ..*context })?.event
+                }
+                Entry::Format(format) if format.name == gpu_error::FORMAT.name => {
+                    (format.open)(message, context)?.event
+                }
+                _ => return None,
+            };
+            let explains = match cause.nature {
+                Nature::Completed | Nature::Context => false,
+                Nature::Noise => cause.rule.wrapped_only || cause.rule.group.is_some(),
+                _ => !(cause.rule.vague && event.rule.vague),
+            };
+            explains.then_some(cause)
+        });
+        cause.map(|cause| event.adopt_cause(cause)).is_some()
+    }
+}
+
+fn version_event(component: &Versioned, line: &Line<'_>) -> Option<Event> {
+    let version = component.version_in(line.text)?;
+    let mut event = Event::of("version", line);
+    event.add_fact("component", &component.name);
+    event.add_fact("version", &version);
+    Some(event)
+}

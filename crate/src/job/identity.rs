@@ -1,0 +1,108 @@
+//! Decides which labels are ranks, and joins each process's pid, rank and host.
+
+use std::collections::BTreeMap;
+
+use super::{Job, fold};
+use crate::formats::{Event, Who};
+use crate::report::{Pid, Rank, RankSet};
+
+/// What speaks for and against leading `N:` labels being ranks.
+#[derive(Default)]
+pub struct LabelEvidence {
+    first: Option<Rank>,
+    several: bool,
+    padded: bool,
+    confirmed: bool,
+    contradicted: bool,
+}
+
+impl LabelEvidence {
+    pub fn note(&mut self, event: &Event) {
+        self.contradicted |= event.rule.id == "ctest";
+        let Some(label) = event.who.label else { return };
+        let nearby = event.surroundings.iter().flat_map(|around| &around.labels);
+        let first = *self.first.get_or_insert(label);
+        self.several |= [&label].into_iter().chain(nearby).any(|&other| other != first);
+        self.padded |= event.label_padded;
+        self.confirmed |= event.who.rank == Some(label);
+    }
+}
+
+pub fn resolve(job: &mut Job) {
+    let evidence = &job.labels;
+    let named_by_launcher = |label: Rank| job.folds.iter().any(|fold| fold.ranks.contains(label));
+    let confirmed = evidence.confirmed || evidence.first.is_some_and(named_by_launcher);
+    let labels_are_ranks = !evidence.contradicted && (confirmed || evidence.padded || evidence.several);
+    for fold in &mut job.folds {
+        let labels = std::mem::take(&mut fold.labels);
+        if labels_are_ranks {
+            fold.ranks.merge(&labels);
+        }
+        fold.processes.sort_by_key(|(_, span, _)| *span);
+        for who in fold.processes.iter_mut().map(|(who, ..)| who).chain([&mut fold.event.who]) {
+            who.rank = who.rank.or(who.label.take().filter(|_| labels_are_ranks));
+        }
+    }
+    join(job);
+}
+
+/// Completes each process's name from its file's name, and from other reports of the same process.
+/// The exemplar keeps only what its own lines say, so that a diagnosis can tell what was inferred.
+fn join(job: &mut Job) {
+    let (mut by_pid, mut by_rank) = (BTreeMap::<Pid, Vec<Who>>::new(), BTreeMap::<Rank, Who>::new());
+    for (who, span, _) in job.folds.iter_mut().flat_map(|fold| &mut fold.processes) {
+        if let Some(file) = job.files.get(span.file) {
+            complete(who, &file.who);
+        }
+        if let (Some(rank), Some(pid)) = (who.rank, who.pid) {
+            by_rank.entry(rank).or_insert_with(|| who.clone());
+            let known = by_pid.entry(pid).or_default();
+            if !known.iter().any(|other| other.rank == who.rank) {
+                known.push(who.clone());
+            }
+        }
+    }
+    let host_of =
+        |rank| job.hosts.iter().find(|(_, ranks)| ranks.contains(rank)).map(|(host, _)| host.clone());
+    for fold in &mut job.folds {
+        for (index, (who, ..)) in fold.processes.iter_mut().enumerate() {
+            // The same pid may be in use on several hosts.
+            let mut same_pid = who
+                .pid
+                .and_then(|pid| by_pid.get(&pid))
+                .into_iter()
+                .flatten()
+                .filter(|other| who.may_be(other));
+            let only = same_pid.next().filter(|_| same_pid.next().is_none());
+            if let Some(other) = only.or_else(|| by_rank.get(&who.rank?).filter(|other| who.may_be(other))) {
+                complete(who, other);
+            }
+            if index == 0 && who.host.is_none() {
+                who.host = who.rank.and_then(host_of);
+            }
+            fold::add_ranks(&mut fold.ranks, who.rank, &RankSet::default());
+        }
+    }
+}
+
+fn complete(who: &mut Who, from: &Who) {
+    who.rank = who.rank.or(from.rank);
+    who.pid = who.pid.or(from.pid);
+    who.host = who.host.take().or_else(|| from.host.clone());
+}
+
+impl Who {
+    /// Whether nothing known of the two tells them apart.
+    pub fn may_be(&self, other: &Self) -> bool {
+        let short =
+            |who: &'_ Self| who.host.as_deref().and_then(|host| host.split('.').next()).map(str::to_owned);
+        self.rank.zip(other.rank).is_none_or(|(a, b)| a == b)
+            && self.pid.zip(other.pid).is_none_or(|(a, b)| a == b)
+            && (self.host == other.host || short(self).zip(short(other)).is_none_or(|(a, b)| a == b))
+    }
+
+    /// Whether the two are known to be one process.
+    pub fn is(&self, other: &Self) -> bool {
+        self.may_be(other) && (self.pid.and(other.pid).is_some() || self.rank.and(other.rank).is_some())
+    }
+}

@@ -1,0 +1,82 @@
+//! Prefixes that say nothing of the author: mail quoting, timestamps and container names.
+
+use crate::text::cut;
+
+/// `line` without its wrappers. The padding of a rank label after them is kept.
+pub fn unwrap(mut line: &str) -> &str {
+    while let Some(rest) = one_wrapper(line.trim_ascii_start()) {
+        line = rest.strip_prefix(' ').unwrap_or(rest);
+    }
+    line
+}
+
+fn one_wrapper(text: &str) -> Option<&str> {
+    match text.as_bytes().first()? {
+        b'>' => Some(&text[1..]),
+        b'a'..=b'z' => container(text),
+        _ => timestamp(text),
+    }
+}
+
+/// What follows a leading timestamp.
+pub fn timestamp(text: &str) -> Option<&str> {
+    match text.as_bytes().first()? {
+        b'[' => bracketed_time(text),
+        b'0'..=b'9' => iso_time(text).or_else(|| clock(text)?.strip_prefix(' ')),
+        b'A'..=b'W' => syslog(text).or_else(|| open_mpi_time(text)),
+        _ => None,
+    }
+}
+
+/// Whether `text` starts with `shape`, in which `0` stands for any digit.
+fn starts_like(text: &str, shape: &[u8]) -> bool {
+    let fits = |(byte, want): (&u8, &u8)| if *want == b'0' { byte.is_ascii_digit() } else { byte == want };
+    text.len() >= shape.len() && text.as_bytes().iter().zip(shape).all(fits)
+}
+
+fn clock(text: &str) -> Option<&str> {
+    let is_fraction_or_zone = |c: char| c.is_ascii_digit() || ".,:+-Z".contains(c);
+    starts_like(text, b"00:00:00").then(|| text[8..].trim_start_matches(is_fraction_or_zone))
+}
+
+fn iso_time(text: &str) -> Option<&str> {
+    (starts_like(text, b"0000-00-00T") || starts_like(text, b"0000-00-00 ")).then(|| clock(&text[11..]))?
+}
+
+/// `[ 4778.915423]`, `[2026-03-04 05:06:07]`, `[Mon Oct 29 12:07:39 2018]`
+fn bracketed_time(text: &str) -> Option<&str> {
+    let end = text.bytes().take(40).position(|byte| byte == b']')?;
+    let inside = text[1..end].trim_ascii_start();
+    let seconds = inside.contains('.') && inside.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let time = iso_time(inside).or_else(|| clock(inside)).is_some() || starts_with_weekday(inside);
+    (seconds || time).then(|| &text[end + 1..])
+}
+
+fn starts_with_weekday(text: &str) -> bool {
+    matches!(text.get(..4), Some("Mon " | "Tue " | "Wed " | "Thu " | "Fri " | "Sat " | "Sun "))
+}
+
+/// `Oct 29 12:07:39 host kernel:`
+fn syslog(text: &str) -> Option<&str> {
+    let day = text.get(3..)?.strip_prefix(' ')?.trim_ascii_start();
+    let time = day.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(' ')?;
+    let (_, rest) = cut(clock(time)?, ": ")?;
+    Some(rest)
+}
+
+/// `Fri Dec 25 11:49:23 2026<stdout>:`, where a rank's tag may follow the year instead.
+fn open_mpi_time(text: &str) -> Option<&str> {
+    let end =
+        starts_with_weekday(text).then(|| text.bytes().take(26).position(|b| b == b'<' || b == b'['))??;
+    let rest = &text[end..];
+    Some(rest.strip_prefix("<stdout>:").or_else(|| rest.strip_prefix("<stderr>:")).unwrap_or(rest))
+}
+
+/// Docker Compose's `llm-1  | `
+fn container(text: &str) -> Option<&str> {
+    let end =
+        text.bytes().position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'))?;
+    let (name, rest) = text.split_at(end);
+    name.ends_with(|c: char| c.is_ascii_digit())
+        .then(|| rest.strip_prefix(' ')?.trim_ascii_start().strip_prefix('|'))?
+}

@@ -1,0 +1,5 @@
+//! Reports as text.
+
+mod terminal;
+
+pub use terminal::terminal;
