@@ -136,7 +136,7 @@ impl Share {
             replacements: replacements(marked.chain(&hosts).chain([&note])),
             left_out: made.left_out,
             search: finding.into_iter().chain(redacted.primary()).find_map(urls::search),
-            help_desk: urls::help_desk(site, &redacted, &markdown, link.as_deref()),
+            help_desk: urls::help_desk(site, &redacted, &markdown, &view.note, link.as_deref()),
             link,
             markdown,
             lines,

@@ -27,7 +27,7 @@ pub struct Search {
 pub struct HelpDesk {
     /// An http(s) or mailto address.
     pub url: String,
-    /// Whether it carries the whole Markdown report. If not, the sender has to paste that.
+    /// Whether it carries the Markdown report. If not, the sender has to paste that.
     pub complete: bool,
 }
 
@@ -58,7 +58,13 @@ pub fn search(finding: &Finding) -> Option<Search> {
 }
 
 /// Fills in the group's `report_url` with the most that its length allows, or falls back to `support_url`.
-pub fn help_desk(site: &Site, report: &Report, whole: &str, link: Option<&str>) -> Option<HelpDesk> {
+pub fn help_desk(
+    site: &Site,
+    report: &Report,
+    whole: &str,
+    note: &str,
+    link: Option<&str>,
+) -> Option<HelpDesk> {
     let template = site.report_url.as_ref().or(site.support_url.as_ref())?;
     let is_mail = template.starts_with("mailto:");
     let most = if is_mail { limits::MAILTO_CHARS } else { limits::REPORT_URL_CHARS };
@@ -67,8 +73,10 @@ pub fn help_desk(site: &Site, report: &Report, whole: &str, link: Option<&str>) 
         let body = if is_mail { body.replace('\n', "\r\n") } else { body.to_owned() };
         template.replace("{title}", &title).replace("{body}", &component(&body))
     };
-    let url = filled(whole);
-    if url.len() <= most {
+    // The link holds the evidence too, so that is the first thing to go.
+    let unquoted = link.map(|_| markdown::render(report, &[], note, link));
+    let mut reports = std::iter::once(whole).chain(unquoted.as_deref()).map(filled);
+    if let Some(url) = reports.find(|url| url.len() <= most) {
         return Some(HelpDesk { url, complete: template.contains("{body}") });
     }
     let brief = link.map(|link| filled(&markdown::brief(report, link))).filter(|url| url.len() <= most);

@@ -1,6 +1,7 @@
 //! The command line: reads files, and prints what the library makes of them.
 
 mod input;
+mod share;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -25,6 +26,8 @@ struct Arguments {
     /// Also use a group's own rules and advice
     #[arg(long, value_name = "SITE_TOML")]
     site: Option<PathBuf>,
+    #[command(flatten)]
+    sharing: share::Sharing,
 }
 
 fn main() -> ExitCode {
@@ -39,6 +42,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     let report = input::analyse(&arguments.files, &site)?.report();
     let text = if arguments.json {
         serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
+    } else if arguments.sharing.is_wanted() {
+        arguments.sharing.render(&report, &site)?
     } else {
         render::terminal(&report, anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
     };

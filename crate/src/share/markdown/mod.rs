@@ -1,17 +1,17 @@
 //! A report for an issue tracker, which a maintainer can act on without clicking.
 
 mod escape;
+mod evidence;
 
 use self::escape::{code, fenced, prose};
-use super::link::is_map_row;
+use self::evidence::evidence;
 use super::urls::as_written;
 use crate::limits;
-use crate::report::{Claim, Confidence, Excerpt, Finding, Location, Outcome, Owner, Report, Role, Span};
-use crate::text::{base_name, clipped, counted};
+use crate::report::{Claim, Confidence, Excerpt, Finding, Location, Outcome, Owner, Report, Role};
+use crate::text::{clipped, counted};
 
 /// Frames shown from the top of a stack; the user's own are shown from further down too.
 const FRAMES: usize = 10;
-const EVIDENCE_BYTES: usize = 12_000;
 const SENTENCE_BYTES: usize = 600;
 
 /// The Markdown for a redacted `report`. Its evidence is taken from `lines`, which the sender has seen.
@@ -156,7 +156,7 @@ fn environment(report: &Report) -> String {
     let rows = report.environment.iter().take(12).map(|component| {
         let conflict =
             component.conflict.as_ref().map(|why| format!(": {}", prose(why, 200))).unwrap_or_default();
-        format!("Version {} of {}{conflict}", code(&component.version, 60), prose(&component.name, 60))
+        format!("{} {}{conflict}", prose(&component.name, 60), code(&component.version, 60))
     });
     list("Environment", rows)
 }
@@ -194,46 +194,4 @@ fn list(heading: &str, rows: impl Iterator<Item = String>) -> String {
     let lead = |row: &str| if row.starts_with(char::is_alphabetic) { "" } else { "&#8203;" };
     let rows: String = rows.map(|row| format!("- {}{row}\n", lead(&row))).collect();
     if rows.is_empty() { rows } else { format!("**{heading}**\n\n{rows}") }
-}
-
-fn evidence(report: &Report, lines: &[Excerpt]) -> String {
-    let within =
-        |spans: &[Span], line: &Excerpt| spans.iter().any(|span| span.contains(line.file, line.line));
-    // The primary finding's lines get the room first.
-    let priority =
-        |line: &Excerpt| match report.findings.iter().position(|finding| within(&finding.evidence, line)) {
-            _ if is_map_row(&line.text) => None,
-            None if report.primary.is_none() => Some(usize::from(!within(&report.worth_reading, line))),
-            position => position,
-        };
-    let mut cited: Vec<_> = lines.iter().filter_map(|line| Some((priority(line)?, line))).collect();
-    cited.sort_by_key(|&(priority, _)| priority);
-    let mut size = 0;
-    cited.retain(|(_, line)| {
-        size += line.text.len().min(400) + 40 + if report.files.len() > 1 { 100 } else { 0 };
-        size <= EVIDENCE_BYTES
-    });
-    cited.sort_by_key(|(_, line)| (line.file, line.line));
-
-    let width = cited.iter().map(|(_, line)| line.line.to_string().len()).max().unwrap_or(0);
-    let mut rows = String::new();
-    let mut last: Option<&Excerpt> = None;
-    for &(_, line) in &cited {
-        if report.files.len() > 1 && last.is_none_or(|last| last.file != line.file) {
-            rows += &format!("==> {} <==\n", clipped(base_name(&report.files[line.file].name), 80));
-        } else if last.is_some_and(|last| last.line + 1 != line.line) {
-            rows += &format!("{:>width$}\n", "⋮");
-        }
-        rows += &format!("{:>width$}  {}\n", line.line, clipped(&line.text, 400));
-        last = Some(line);
-    }
-    if rows.is_empty() {
-        return rows;
-    }
-    let total = counted(report.files.iter().map(|file| file.lines).sum(), "line");
-    format!(
-        "<details><summary>Evidence: {} of {total}</summary>\n\n{}\n</details>\n\n",
-        cited.len(),
-        fenced("text", &rows)
-    )
 }

@@ -1,0 +1,238 @@
+//! Sharing, from real logs: redaction keeps the diagnosis, and links reopen it.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use firstfault::internal::display_text;
+use firstfault::internal::share::{Opened, Options, Redaction, Redactor, Share, View};
+use firstfault::report::{Class, Excerpt, Finding, Owner, Rank, Role, Span};
+use firstfault::{Analyser, Analysis, Report, Site};
+use serde_json::{Value, json};
+
+/// A job's files: names and texts.
+type Files = Vec<(String, String)>;
+
+fn listing(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn tests_folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(name)
+}
+
+/// Every case in `folder` and below: a log or a folder of logs, beside its JSON file.
+fn cases_in(folder: &Path) -> Vec<(String, Files)> {
+    let read = |path: &PathBuf| {
+        let name = path.file_name().unwrap().to_string_lossy().into_owned();
+        (name, String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned())
+    };
+    let mut cases = Vec::new();
+    for path in listing(folder) {
+        let name = path.display().to_string();
+        match (path.is_dir(), path.with_extension("json").exists()) {
+            (true, true) => cases.push((name, listing(&path).iter().map(read).collect())),
+            (true, false) => cases.extend(cases_in(&path)),
+            _ if name.ends_with(".log") => cases.push((name, vec![read(&path)])),
+            _ => {}
+        }
+    }
+    cases
+}
+
+/// Runs `check` on every case, and lists all that it complains of.
+fn for_all_cases(check: impl Fn(&Files) -> Result<(), String>) {
+    let cases = cases_in(&tests_folder("cases"));
+    assert!(cases.len() > 100, "only {} cases", cases.len());
+    let wrong: Vec<_> =
+        cases.iter().filter_map(|(name, files)| Some(format!("{name}: {}", check(files).err()?))).collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+fn same<T: PartialEq + std::fmt::Debug>(before: T, after: T) -> Result<(), String> {
+    if before == after { Ok(()) } else { Err(format!("{before:?} became {after:?}")) }
+}
+
+fn analyse(files: &Files) -> Analysis {
+    let mut analyser = Analyser::new();
+    for (name, text) in files {
+        analyser.begin_file(name).unwrap();
+        analyser.feed(text.as_bytes()).unwrap();
+    }
+    analyser.finish().unwrap()
+}
+
+fn link_to(report: &Report) -> String {
+    let options = Options { base_url: Some("https://example.org/firstfault/".into()), ..Options::default() };
+    Share::new(report, &options, &Site::default()).unwrap().link.unwrap()
+}
+
+fn open(link: &str) -> (Opened, Analysis) {
+    Opened::new(link.split_once('#').unwrap().1, &Site::default()).unwrap()
+}
+
+/// What neither redaction nor a link may change.
+fn essence(finding: &Finding) -> (Class, Role, Option<Rank>, Option<u32>, u64, String) {
+    let line = finding.blame.as_ref().and_then(|blame| blame.line);
+    (finding.class, finding.role, finding.rank, line, finding.count, finding.fingerprint.clone())
+}
+
+#[test]
+fn the_diagnosis_survives_redaction() {
+    for_all_cases(|files| {
+        let report = analyse(files).report();
+        let mut redactor = Redactor::for_report(&report, &Redaction::default(), &Site::default());
+        let mut redact = |line: &str| redactor.redact(&display_text(line)).text;
+        let redacted: Files = files
+            .iter()
+            .map(|(name, text)| (redact(name), text.lines().map(|line| redact(line) + "\n").collect()))
+            .collect();
+        let essences = |report: Report| report.findings.iter().map(essence).collect::<Vec<_>>();
+        same(essences(report), essences(analyse(&redacted).report()))
+    });
+}
+
+#[test]
+fn no_string_of_a_redacted_report_names_the_user_or_the_host() {
+    for_all_cases(|files| {
+        let report = analyse(files).report();
+        let redacted =
+            Redactor::for_report(&report, &Redaction::default(), &Site::default()).redact_report(&report);
+        let json = serde_json::to_string(&redacted).unwrap();
+        same(None, ["alice", "node01"].into_iter().find(|name| json.contains(name)))
+    });
+}
+
+#[test]
+fn every_link_reopens_with_a_verdict_that_its_lines_bear_out() {
+    for_all_cases(|files| {
+        let report = analyse(files).report();
+        let link = link_to(&report);
+        let (opened, analysis) = open(&link);
+        same(true, link.len() <= 4000)?;
+        same(report.primary().map(essence), opened.report(&analysis).primary().map(essence))?;
+        same(None, opened.dissent(&analysis))
+    });
+}
+
+fn traceback(log: &mut String, rank: u32, headline: &str, routine: &str, line: u32) {
+    writeln!(log, "{rank:6}: {headline}").unwrap();
+    writeln!(log, "{rank:6}: Image              PC                Routine            Line        Source")
+        .unwrap();
+    for (routine, line) in [(routine, line), ("step_", 412), ("MAIN__", 57)] {
+        writeln!(log, "{rank:6}: ocean.exe          0000000000401F40  {routine:19}{line:>7}  ocean.f90")
+            .unwrap();
+    }
+}
+
+/// One rank fails a bounds check in the middle of the log; every other one reports being killed.
+fn storm(ranks: u32, culprit: u32) -> Files {
+    let mut log = String::new();
+    for rank in 0..ranks {
+        if rank == culprit {
+            let headline = "forrtl: severe (408): fort: (2): Subscript #1 of the array TRACER has value 65 which is \
+                            greater than the upper bound of 64";
+            traceback(&mut log, rank, headline, "advect_", 233);
+        } else {
+            traceback(&mut log, rank, "forrtl: error (78): process killed (SIGTERM)", "halo_update_", 120);
+        }
+    }
+    vec![("job.out".into(), log)]
+}
+
+#[test]
+fn a_link_to_fifty_megabytes_from_many_ranks_keeps_the_culprit_and_the_counts() {
+    let files = storm(132_000, 77_777);
+    assert!(files[0].1.len() > 50_000_000);
+    let link = link_to(&analyse(&files).report());
+    assert!(link.len() <= 2000, "{} characters", link.len());
+
+    let (opened, analysis) = open(&link);
+    let report = opened.report(&analysis);
+    let [culprit, victims] = &report.findings[..] else { panic!("{:#?}", report.findings) };
+    assert_eq!((culprit.class, culprit.rank), (Class::OutOfBounds, Some(Rank(77_777))));
+    assert_eq!(
+        (culprit.blame.as_ref().unwrap().line, culprit.evidence[0].first_line),
+        (Some(233), 77_777 * 5 + 1)
+    );
+    assert_eq!((victims.role, victims.count), (Role::Consequence, 131_999));
+    assert_eq!(victims.ranks.to_string(), "0-77776, 77778-131999");
+    assert_eq!(opened.left_out().lines + report.excerpts.len() as u64, 132_000 * 5);
+    assert!(!culprit.next.is_empty() && !culprit.stacks.is_empty());
+}
+
+#[test]
+fn the_blame_is_the_senders_until_the_reader_moves_it() {
+    let log = "==7== Invalid write of size 8\n==7==    at 0x1091A4: pack (vendor.c:8)\n\
+               ==7==    by 0x1091D0: main (app.c:21)\n\
+               ==7==  Address 0x0 is not stack'd, malloc'd or (recently) free'd\n==7==\n";
+    let blamed =
+        |report: Report| report.findings[0].blame.as_ref().and_then(|blame| blame.position()).unwrap();
+    let mut sender = analyse(&vec![("vg.log".into(), log.into())]);
+    sender.disown(vec![sender.report().findings[0].stacks[0].frames[0].key.clone()]);
+
+    let (opened, mut reader) = open(&link_to(&sender.report()));
+    assert_eq!(opened.report(&reader).findings[0].stacks[0].frames[0].owner, Owner::Disowned);
+    assert_eq!(blamed(opened.report(&reader)), "app.c:21");
+    reader.disown(Vec::new());
+    assert_eq!(blamed(opened.report(&reader)), "vendor.c:8");
+}
+
+#[test]
+fn a_link_picks_the_cited_rows_out_of_a_memory_map() {
+    let mut log = "*** Error in `./a.out': corrupted double-linked list: 0x0000000000b8b290 ***\n\
+                   ======= Backtrace: =========\n/lib64/libc.so.6(+0x721af)[0x2aaaac5161af]\n./a.out[0x4011a9]\n\
+                   ======= Memory map: ========\n".to_owned();
+    let row = |n: u64| {
+        format!("{:08x}-{:08x} rw-s {:08x} 00:06 58318 /dev/zero\n", n << 12, (n + 1) << 12, n.pow(3) * 7919)
+    };
+    log.extend((100..400).map(row));
+    log += "00603000-00e0a000 rw-p 00000000 00:00 0 [heap]\n";
+    log.extend((4000..4300).map(row));
+    let link = link_to(&analyse(&vec![("job.out".into(), log)]).report());
+    assert!(link.len() <= 2000, "{} characters", link.len());
+    let (opened, analysis) = open(&link);
+    let finding = opened.report(&analysis).findings.remove(0);
+    assert!(
+        finding.notes.iter().chain(&finding.causes).any(|claim| claim.text.contains("[heap]")),
+        "{finding:#?}"
+    );
+}
+
+/// What a link says by itself, whatever this release makes of its lines.
+fn stored_content(link: &str) -> Value {
+    let (opened, analysis) = open(link);
+    let report = opened.report(&analysis);
+    let span = |span: &Span| (span.file, span.first_line, span.last_line);
+    let findings = report.findings.iter().map(|it| {
+        let blame = it.blame.as_ref().map(|blame| (&blame.short_name, blame.position()));
+        json!({
+            "what": [it.class, it.role, it.device, it.confidence, it.title, it.fingerprint],
+            "where": [blame, it.pid, it.rank, it.host, it.kernel, it.address],
+            "extent": [it.count, it.ranks, it.reported_by, it.evidence.iter().map(span).collect::<Vec<_>>()],
+        })
+    });
+    let View { finding, lines, note, state } = opened.view();
+    let line = |at: Option<&Excerpt>| at.map(|at| (at.file, at.line, at.text.clone()));
+    json!({
+        "outcome": report.outcome,
+        "findings": findings.collect::<Vec<_>>(),
+        "files": report.files.iter().map(|file| (&file.name, file.lines)).collect::<Vec<_>>(),
+        "lines": [report.excerpts.len(), line(report.excerpts.first()), line(report.excerpts.last())],
+        "left_out": [opened.left_out().lines, opened.left_out().files, opened.left_out().findings],
+        "view": [finding, lines.as_ref().map(span), note, state],
+    })
+}
+
+#[test]
+fn links_from_every_release_still_open() {
+    let fixtures = listing(&tests_folder("links"));
+    assert!(!fixtures.is_empty());
+    for path in fixtures {
+        let fixture: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let content = stored_content(fixture["link"].as_str().unwrap());
+        assert!(content == fixture["opens_as"], "{} opens as {content}", path.display());
+    }
+}
