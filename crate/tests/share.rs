@@ -1,5 +1,6 @@
 //! Sharing, from real logs: redaction keeps the diagnosis, and links reopen it.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -161,6 +162,31 @@ fn a_link_to_fifty_megabytes_from_many_ranks_keeps_the_culprit_and_the_counts() 
     assert_eq!(victims.ranks.to_string(), "0-77776, 77778-131999");
     assert_eq!(opened.left_out().lines + report.excerpts.len() as u64, 132_000 * 5);
     assert!(!culprit.next.is_empty() && !culprit.stacks.is_empty());
+}
+
+#[test]
+fn a_part_of_a_log_tells_the_reader_no_more_and_no_less_than_the_whole() {
+    // Only the whole log shows that one rank is silent.
+    let timeout = |rank: u64| {
+        format!(
+            "[rank{rank}]:[E ProcessGroupNCCL.cpp:563] [Rank {rank}] Watchdog caught collective operation timeout: \
+         WorkNCCL(SeqNum=8, OpType=ALLREDUCE, NumelIn=1, NumelOut=1, Timeout(ms)=600000) ran for {} milliseconds \
+         before timing out.\n",
+            600_000 + rank.pow(3) % 9973
+        )
+    };
+    let report =
+        analyse(&vec![("job.out".into(), (0..2048).filter(|&rank| rank != 1500).map(timeout).collect())])
+            .report();
+    let (opened, analysis) = open(&link_to(&report));
+    let claims = |report: Report| {
+        let finding = &report.findings[0];
+        let all = finding.causes.iter().chain(&finding.notes).chain(&report.missing);
+        all.map(|claim| claim.text.replace("From the sender's whole log: ", "")).collect::<BTreeSet<_>>()
+    };
+    let told = claims(opened.report(&analysis));
+    assert!(opened.left_out().lines > 0 && told.iter().any(|claim| claim.contains("1500")), "{told:?}");
+    assert_eq!(told, claims(report));
 }
 
 #[test]

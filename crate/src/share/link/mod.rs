@@ -4,6 +4,7 @@
 
 mod choose;
 mod codec;
+mod compare;
 mod names;
 mod opened;
 mod stored;
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::choose::is_map_row;
 pub use self::codec::{LinkError, is_link};
 pub use self::opened::{LeftOut, Opened};
-use self::summarise::summarise;
+use self::summarise::{Lost, summarise};
 use crate::report::{Excerpt, Report, Span};
 use crate::text::clipped;
 use crate::{Site, limits};
@@ -56,9 +57,9 @@ pub struct Link {
 pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<Link> {
     let aim = limits::LINK_AIM_CHARS.saturating_sub(taken + UNSUPPORTED.1);
     let most = limits::LINK_CHARS.checked_sub(taken + UNSUPPORTED.1)?;
-    let encode = |findings: &[usize], lines: &[&Excerpt]| {
-        let summary = summarise(report, findings, lines, view);
-        codec::encode(&stored::payload(&summary, lines.iter().map(|line| line.text.as_str())))
+    let encode = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost]| {
+        let summary = summarise(report, findings, lines, view, lost);
+        codec::encode(&payload(&summary, lines))
     };
 
     let first_findings = |count: usize| {
@@ -67,7 +68,7 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
     };
     let total = report.findings.len().min(FINDINGS);
     let count =
-        largest(total.min(1), total, |count| encode(&first_findings(count), &[]).len() <= SUMMARY_CHARS);
+        largest(total.min(1), total, |count| encode(&first_findings(count), &[], &[]).len() <= SUMMARY_CHARS);
     let findings = first_findings(count);
 
     let ranking = choose::rank_lines(report, &findings, view);
@@ -80,22 +81,30 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
         lines.sort_by_key(|line| (line.file, line.line));
         lines
     };
-    let fits = |count, limit| encode(&findings, &first_lines(count)).len() <= limit;
-    let essential = largest(0, ranking.essential.min(ranked.len()), |count| fits(count, most));
-    let lines = first_lines(largest(essential, ranked.len(), |count| fits(count, aim)));
-
-    let mut summary = summarise(report, &findings, &lines, view);
-    let texts = || lines.iter().map(|line| line.text.as_str());
-    let (preview, analysis) = Opened::from_payload(&stored::payload(&summary, texts()), site).ok()?;
-    summary.unsupported = preview.claims_not_in(report, &analysis).into_iter().take(UNSUPPORTED.0).collect();
-    let fragment = codec::encode(&stored::payload(&summary, texts()));
+    // Fits the lines beside these `lost` claims, and opens the result as a reader would.
+    let draft = |lost: &[Lost]| {
+        let fits = |count, limit| encode(&findings, &first_lines(count), lost).len() <= limit;
+        let essential = largest(0, ranking.essential.min(ranked.len()), |count| fits(count, most));
+        let lines = first_lines(largest(essential, ranked.len(), |count| fits(count, aim)));
+        let summary = summarise(report, &findings, &lines, view, lost);
+        let (opened, analysis) = Opened::from_payload(&payload(&summary, &lines), site).ok()?;
+        Some((lines, summary, opened.report(&analysis), opened.left_out()))
+    };
+    let (mut lines, mut summary, mut seen, mut left_out) = draft(&[])?;
+    if left_out.lines > 0 {
+        let lost = compare::lost(report, &seen);
+        if !lost.is_empty() {
+            (lines, summary, seen, left_out) = draft(&lost)?;
+        }
+        summary.unsupported = compare::unsupported(report, &findings, &seen).take(UNSUPPORTED.0).collect();
+    }
+    let fragment = codec::encode(&payload(&summary, &lines));
     let lines = lines.into_iter().cloned().collect();
-    (taken + fragment.len() <= limits::LINK_CHARS).then_some(Link {
-        fragment,
-        lines,
-        findings,
-        left_out: preview.left_out(),
-    })
+    (taken + fragment.len() <= limits::LINK_CHARS).then_some(Link { fragment, lines, findings, left_out })
+}
+
+fn payload(summary: &stored::Summary, lines: &[&Excerpt]) -> Vec<u8> {
+    stored::payload(summary, lines.iter().map(|line| line.text.as_str()))
 }
 
 /// `line`, cut if it alone would take a third of a link.

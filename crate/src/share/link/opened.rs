@@ -90,6 +90,9 @@ impl Opened {
         }
         for (finding, stored) in report.findings.iter_mut().zip(&self.summary.findings) {
             finding.notes.extend(verdict::rank_notes(stored, &finding.evidence));
+            if finding.role == Role::Primary {
+                verdict::add_remarks(finding, &self.summary);
+            }
         }
         report
     }
@@ -122,20 +125,6 @@ impl Opened {
             files: self.summary.more_files,
             findings: self.summary.more_findings,
         }
-    }
-
-    /// The keys of the frames that the sender said are not their code.
-    pub fn disowned(&self) -> &[String] {
-        &self.summary.disowned
-    }
-
-    /// Hashes of what a reader would be told that the whole log, whose report is `whole`, does not bear out.
-    pub(super) fn claims_not_in(&self, whole: &Report, analysis: &Analysis) -> Vec<u16> {
-        if self.left_out().lines == 0 {
-            return Vec::new();
-        }
-        let true_ones: Vec<_> = claims(whole).map(hash).collect();
-        claims(&analysis.report()).map(hash).filter(|hash| !true_ones.contains(hash)).collect()
     }
 
     fn agrees(&self, own: &Report) -> bool {
@@ -185,16 +174,8 @@ fn twin<'a>(sent: &Finding, own: &'a Report) -> Option<&'a Finding> {
     candidates.rev().max_by_key(|own| likeness(own))
 }
 
-fn claims(report: &Report) -> impl Iterator<Item = &Claim> {
-    report
-        .findings
-        .iter()
-        .flat_map(|finding| finding.causes.iter().chain(&finding.notes))
-        .chain(&report.missing)
-}
-
 /// The low half of the text's CRC-32.
-fn hash(claim: &Claim) -> u16 {
+pub(super) fn hash(claim: &Claim) -> u16 {
     let mut crc = flate2::Crc::new();
     crc.update(claim.text.as_bytes());
     crc.sum() as u16

@@ -43,7 +43,17 @@ stored! {
         disowned: Vec<String>,
         /// Hashes of claims that these lines suggest but the whole log does not.
         unsupported: Vec<u16>,
+        /// Claims about the primary finding that the whole log supports and these lines do not.
+        remarks: Vec<Remark>,
         view: View,
+    }
+
+    /// A claim in the words of the sender's copy.
+    struct Remark {
+        is_cause: bool,
+        text: String,
+        confidence: String,
+        evidence: Vec<Run>,
     }
 
     /// What the sender was looking at.

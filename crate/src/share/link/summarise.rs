@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use super::View;
 use super::names::Named;
 use super::stored::{self, Place, Ranks, Run, Summary};
+use super::verdict::SENDERS;
 use crate::limits;
-use crate::report::{Excerpt, Finding, Location, Owner, RankSet, Report, Span};
+use crate::report::{Claim, Excerpt, Finding, Location, Owner, RankSet, Report, Span};
 use crate::text::clipped;
 
 /// Spans kept of one finding's evidence.
@@ -14,8 +15,20 @@ const SPANS: usize = 3;
 /// Frames that the sender disowned which are remembered.
 const DISOWNED: usize = 16;
 
+/// A claim about the primary finding that a reader's copy would not make from a link's lines.
+pub struct Lost<'a> {
+    pub claim: &'a Claim,
+    pub is_cause: bool,
+}
+
 /// The summary of the `findings` with these indices, for a link that holds `lines`.
-pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: &View) -> Summary {
+pub fn summarise(
+    report: &Report,
+    findings: &[usize],
+    lines: &[&Excerpt],
+    view: &View,
+    remarks: &[Lost],
+) -> Summary {
     let kept = || findings.iter().map(|&index| &report.findings[index]);
     let cited = kept().flat_map(|finding| finding.evidence.first()).chain(&view.lines).map(|span| span.file);
     let mut files: BTreeSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
@@ -44,6 +57,7 @@ pub fn summarise(report: &Report, findings: &[usize], lines: &[&Excerpt], view: 
         runs,
         disowned: disowned_keys(report).into_iter().filter(|key| key.len() <= 200).take(DISOWNED).collect(),
         unsupported: Vec::new(),
+        remarks: remarks.iter().map(|lost| numbering.remark(lost)).collect(),
         view: stored::View {
             finding: view.finding.and_then(|index| numbering.index(index)),
             lines: view.lines.and_then(|span| numbering.run(&span)),
@@ -109,6 +123,12 @@ impl Numbering<'_> {
             runner_up: finding.runner_up,
             fingerprint: clipped(&finding.fingerprint, 200),
         }
+    }
+
+    fn remark(&self, &Lost { claim, is_cause }: &Lost) -> stored::Remark {
+        let (text, confidence) =
+            (clipped(claim.text.trim_start_matches(SENDERS), 300), claim.confidence.stored());
+        stored::Remark { is_cause, text, confidence, evidence: self.runs(&claim.evidence) }
     }
 
     fn place(&self, at: &Location) -> Place {

@@ -9,10 +9,13 @@ use crate::report::{
 };
 use crate::text::counted;
 
+/// How a claim that comes from the link begins.
+pub const SENDERS: &str = "From the sender's whole log: ";
+
 /// The finding as far as the link tells it. `None` if its class or role is from a later release.
 pub fn restore(stored: &stored::Finding, summary: &Summary) -> Option<Finding> {
     let spans = |runs: &[Run]| runs.iter().filter_map(|&run| span(run, summary)).collect::<Vec<_>>();
-    let confidence = |name: &str| Confidence::from_stored(name).unwrap_or(Confidence::Possible);
+
     let evidence = spans(&stored.evidence);
     let responsibility = Party::from_stored(&stored.party).map(|party| Responsibility {
         party,
@@ -79,6 +82,20 @@ pub fn explained(sent: &Finding, own: &Finding, reassigned: bool) -> Finding {
         stacks: own.stacks,
         ..sent
     }
+}
+
+/// Adds the claims that only the sender's copy could make. Anyone can write them, so they say whose they are.
+pub fn add_remarks(primary: &mut Finding, summary: &Summary) {
+    for remark in summary.remarks.iter().rev() {
+        let text = format!("{SENDERS}{}", display_text(&remark.text));
+        let evidence: Vec<_> = remark.evidence.iter().filter_map(|&run| span(run, summary)).collect();
+        let claims = if remark.is_cause { &mut primary.causes } else { &mut primary.notes };
+        claims.insert(0, Claim::new(text, confidence(&remark.confidence), &evidence));
+    }
+}
+
+fn confidence(name: &str) -> Confidence {
+    Confidence::from_stored(name).unwrap_or(Confidence::Possible)
 }
 
 /// Notes for the sets of ranks that the link holds only the start of.
