@@ -52,6 +52,8 @@ pub fn add(subject: &Subject<'_>, finding: &mut Finding) {
                 .take(2),
         );
     }
+    // Nothing on the user's line is wrong if the bug is a library's.
+    let is_known_bug = finding.causes.iter().any(|cause| cause.url.is_some());
     let of_error = event.gpu_error.map(|error| &error.steps).filter(|steps| !steps.is_empty());
     let of_rule = Some(&rule.steps).filter(|steps| !steps.is_empty() || !rule.advice.is_empty());
     let ids = of_error.or(of_rule).or(builtin().classes.get(&case.class).map(|class| &class.steps));
@@ -65,7 +67,7 @@ pub fn add(subject: &Subject<'_>, finding: &mut Finding) {
         .into_iter()
         .flatten()
         .filter_map(|id| builtin().steps.get(id))
-        .filter(|advice| advice.when.iter().all(holds));
+        .filter(|advice| advice.when.iter().all(holds) && (advice.command.is_some() || !is_known_bug));
     steps.extend(general.map(|advice| step(&advice.text, &advice.command)));
     let site = diagnosis.context.site;
     let local =

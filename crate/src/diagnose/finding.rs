@@ -64,6 +64,7 @@ pub fn write_up(case: &Case<'_>, diagnosis: &Diagnosis<'_>) -> Finding {
         insights::add_all(&subject, &mut finding);
         add_usual_causes(case, &mut finding);
         advice::add(&subject, &mut finding);
+        insights::add_asides(&subject, &mut finding);
     }
     finding.fingerprint = fingerprint::of(case, &finding);
     finding

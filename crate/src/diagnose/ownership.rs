@@ -31,6 +31,12 @@ impl<'a> Attributor<'a> {
         let mut frames: Vec<_> = raw.frames.iter().map(|frame| self.frame(frame, file, map)).collect();
         let handlers = interrupted(&raw.frames, after_signal).unwrap_or(0);
         frames[..handlers].iter_mut().for_each(|frame| frame.owner = Owner::Handler);
+        // Whatever calls libc's start-up function is the program's entry stub.
+        if let [.., start_main, stub] = &mut frames[..]
+            && start_main.location.function.as_ref().is_some_and(|name| name.starts_with("__libc_start_main"))
+        {
+            (stub.owner, stub.library) = (Owner::Library, start_main.library.clone());
+        }
         // What MPI calls is MPI too, whatever its helpers are named.
         let is_mpi = |frame: &Frame| {
             frame.owner == Owner::Library && library_named(frame).is_some_and(|library| library.mpi)
@@ -59,7 +65,8 @@ impl<'a> Attributor<'a> {
             .entry(key)
             .or_insert_with_key(|(names, has_line)| attribute(names, *has_line, self.context))
             .clone();
-        let in_module = raw.address.zip(mapped).map(|(address, (_, base))| address - base);
+        // An executable at the traditional address is not relocated, so its addresses are its offsets.
+        let in_module = raw.address.zip(mapped).map(|(address, (_, base))| if base == 0x40_0000 { address } else { address - base });
         frame.location.line = raw.line;
         frame.location.offset = raw.module_offset.or(in_module).map(Address);
         frame.location.evidence = Some(Span::line(file, raw.log_line));

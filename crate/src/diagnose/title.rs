@@ -19,8 +19,13 @@ pub fn of(case: &Case<'_>, finding: &Finding) -> String {
     if let Some(error) = event.gpu_error {
         return format!("GPU error: {}", error.texts[0]);
     }
-    let processes = case.fold.ranks.len().max(if case.fold.ranks.is_empty() { case.fold.count } else { 0 });
-    let who = if processes > 1 { counted(processes, "process") } else { "A process".to_owned() };
+    let with_pid = case.fold.processes.iter().filter(|(who, ..)| who.pid.is_some() && !case.fold.has_more_processes());
+    let who = match case.fold.ranks.len().max(with_pid.count() as u64) {
+        // Anonymous reports may repeat one another, so they give no count.
+        0 if case.fold.count > 1 => "Processes".to_owned(),
+        0 | 1 => "A process".to_owned(),
+        processes => counted(processes, "process"),
+    };
     let only_ended = case.nature == Nature::Launcher || matches!(case.class, Class::Killed | Class::Abort);
     match (event.signal, event.exit_status) {
         (Some(signal), _) if only_ended && signal.class == case.class => {

@@ -85,6 +85,10 @@ struct Traceback {
 
 impl Reader for Traceback {
     fn read(&mut self, line: &Line<'_>, event: &mut Event, context: &Context<'_>) -> Read {
+        // PyTorch labels every line of a rank's traceback, so an unlabelled one is the launcher's.
+        if event.who.rank.is_some() && self.since_exception.is_some() && line.labels.rank.is_none() {
+            return Read::Foreign;
+        }
         if let Some((prefix, frame)) = frame(line.text) {
             if self.since_exception.is_some() || frame.style != Style::Python {
                 return Read::Past;
@@ -104,8 +108,8 @@ impl Reader for Traceback {
             let is_link = text.starts_with("The above exception was")
                 || text.starts_with("During handling of the above");
             self.is_chained |= is_link;
-            let in_message = *lines <= MESSAGE_LINES && is_open && continues_message(text);
-            let refined = in_message && context.recogniser.refine(event, &Line { text, ..*line }, context);
+            let in_message = *lines <= MESSAGE_LINES && is_open;
+            let refined = in_message && context.recogniser.refine_by_later_line(event, &Line { text, ..*line }, context);
             return Read::taken_if(is_link || refined);
         }
         if let Some(name) =
@@ -151,13 +155,6 @@ impl Traceback {
         self.since_exception = None;
         Read::Taken
     }
-}
-
-/// Launchers and shells report the exit right after a traceback, and their lines are not its message.
-fn continues_message(text: &str) -> bool {
-    !["srun:", "slurmstepd", "terminate called", "what():", "MPI_ABORT", "Abort(", "[W", "[E"]
-        .iter()
-        .any(|start| text.starts_with(start))
 }
 
 /// The type in `pkg.SomeError: text`. Right after a frame, only a name that is plainly an exception's counts.

@@ -95,10 +95,24 @@ impl Recogniser {
 
     /// Lets a rule that knows `message` take over the event that wraps it. Returns whether one did.
     pub(super) fn refine(&self, event: &mut Event, message: &Line<'_>, context: &Context<'_>) -> bool {
+        self.cause(event, message, context).map(|cause| event.adopt_cause(cause)).is_some()
+    }
+
+    /// The same for a line that may continue the message, or may be the launcher's or another report.
+    pub(super) fn refine_by_later_line(&self, event: &mut Event, line: &Line<'_>, context: &Context<'_>) -> bool {
+        let is_more_of_it = |cause: &Event| {
+            let is_ordinary = matches!(cause.nature, Nature::Fault | Nature::Error | Nature::Suspect);
+            let is_of_a_kind = event.rule.vague || cause.gpu_error.is_some() || cause.rule.vague;
+            !cause.rule.wraps && !cause.rule.wrapped_only && is_of_a_kind && (is_ordinary || cause.nature == Nature::Reaction)
+        };
+        self.cause(event, line, context).filter(is_more_of_it).map(|cause| event.adopt_cause(cause)).is_some()
+    }
+
+    fn cause(&self, event: &Event, message: &Line<'_>, context: &Context<'_>) -> Option<Event> {
         let mut ids = self.triggers.ids_in(message.text);
         ids.extend(self.untriggered.iter().copied().chain(self.wrapped_triggers.ids_in(message.text)));
         ids.sort_unstable();
-        let cause = ids.into_iter().find_map(|id| {
+        ids.into_iter().find_map(|id| {
             let cause = match &self.entries[id] {
                 // A wrapper within a wrapper is followed one level only.
                 Entry::Rule(rule)
@@ -121,8 +135,7 @@ impl Recogniser {
                 _ => !(cause.rule.vague && event.rule.vague),
             };
             explains.then_some(cause)
-        });
-        cause.map(|cause| event.adopt_cause(cause)).is_some()
+        })
     }
 }
 

@@ -42,7 +42,7 @@ impl<'a> Subject<'a> {
 }
 
 /// In the order in which their claims are shown.
-const INSIGHTS: [fn(&Subject<'_>, &mut Finding); 14] = [
+const INSIGHTS: [fn(&Subject<'_>, &mut Finding); 13] = [
     known_bug::add,
     own_message::add,
     late::add,
@@ -56,9 +56,13 @@ const INSIGHTS: [fn(&Subject<'_>, &mut Finding); 14] = [
     architecture::add,
     silent_ranks::add,
     one_node::add,
-    mixed_libraries::add,
 ];
 
 pub fn add_all(subject: &Subject<'_>, finding: &mut Finding) {
     INSIGHTS.iter().for_each(|add| add(subject, finding));
+}
+
+/// What is worth fixing but is not the fault, and so comes after the advice on that.
+pub fn add_asides(subject: &Subject<'_>, finding: &mut Finding) {
+    mixed_libraries::add(subject, finding);
 }
