@@ -25,6 +25,8 @@ pub enum Standing {
     /// A real fault that the run went on from.
     Survived,
     Leak,
+    /// A warning just before the end, which explains it only if nothing else does.
+    Hedged,
     Reaction,
     Exit,
     /// SIGTERM and the like, which is how victims end.
@@ -56,6 +58,7 @@ fn by_kind(case: &Case<'_>) -> Option<Standing> {
         (_, Class::Leak) => Standing::Leak,
         (N::Survivable, _) => Standing::Survived,
         (N::Suspect, _) if case.event().rule.id == "bare-stack" => Standing::Aftermath,
+        (N::Suspect, _) if case.event().hedged => Standing::Hedged,
         (N::Abort, _) => Standing::Abort,
         (N::Crash | N::Launcher | N::Suspect, Class::Abort) => Standing::Abort,
         (N::Launcher, _) => Standing::ReportedCrash,
@@ -100,7 +103,7 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
                 "The run had already completed."
             }
             Nature::Suspect if distance > 0 => "The run carried on well past it.",
-            Nature::Suspect if !died && case.event().rule.vague => {
+            Nature::Suspect if !died && (case.event().rule.vague || case.event().hedged) => {
                 "Nothing shows that the run stopped because of it."
             }
             Nature::Aftermath if case.class == Class::Notice => continue,

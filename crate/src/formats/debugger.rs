@@ -100,7 +100,7 @@ impl Reader for Session {
         } else if let Some(pid) = text.strip_prefix("Process ").and_then(|rest| number(rest).ok()) {
             event.who.pid = event.who.pid.or(Some(Pid(pid.1)));
         } else if self.stopped_at.is_none() && !event.stacks.has_frames() {
-            let frame = unnumbered_frame(text).filter(|frame| frame.style == Style::Gdb);
+            let frame = unnumbered_frame(text).filter(|frame| frame.style == Style::Gdb || frame.address.is_some());
             self.stopped_at = frame.map(|frame| RawFrame { log_line: line.number, ..frame });
             return Read::taken_if(self.stopped_at.is_some());
         } else {

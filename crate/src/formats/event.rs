@@ -102,6 +102,8 @@ pub struct Event {
     /// A source position in the message itself.
     pub position: Option<Box<RawFrame>>,
     pub stacks: Stacks,
+    /// Whether its own logger ranks it below an error, so that it counts only if the job died.
+    pub hedged: bool,
     /// Whether the report lacks a part that the tool always prints.
     pub cut_off: bool,
     pub surroundings: Option<Box<Surroundings>>,
@@ -137,6 +139,7 @@ impl Event {
             facts: Vec::new(),
             position: None,
             stacks: Stacks::default(),
+            hedged: false,
             cut_off: false,
             surroundings: None,
         }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::signature::{Details, locate};
+use super::signature::{Details, heed_log_level, locate};
 use super::{Context, Event, Format, Opened, literals};
 use crate::knowledge::{GpuError, Nature, builtin};
 use crate::origin::Line;
@@ -65,9 +65,6 @@ static NO_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i)no error|success|Search for `|NCCL INFO|\b(?:if|case|assert) ?\(|[=!]= ?(?:cuda|hip)|#define|\.(?:cu|cpp|h)[:(]\d+.{0,6} (?:warning|note)\b",
     )
 });
-static ONLY_A_WARNING: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)warn|ignor|falling back|fall back|retrying|^:\d:|^[IW]\d* |^\[[IW]|\bINFO\b")
-});
 static RANK: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^[\[(]?(?:[Rr]ank|RANK|GTL DEBUG:|amrex::Abort::)[ =]?(\d+)|Rank (\d+)\]"));
 
@@ -117,9 +114,13 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
     let reader = Details::of(&event.rule);
     describe(&mut event, known.or_else(|| builtin().gpu_errors.iter().find(by_number)));
     if event.nature == Nature::Error
-        && (ONLY_A_WARNING.is_match(text) || (event.gpu_error.is_none() && number.is_none()))
+        && event.gpu_error.is_none() && number.is_none()
     {
         event.nature = Nature::Suspect;
+    }
+    // No program handles a sticky error, whatever it calls it.
+    if !event.gpu_error.is_some_and(|error| error.sticky) {
+        heed_log_level(&mut event, line);
     }
     let rank = RANK.captures(text).and_then(|found| found.get(1).or(found.get(2))?.as_str().parse().ok());
     event.who.rank = event.who.rank.or(rank.map(Rank));

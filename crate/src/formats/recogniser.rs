@@ -132,6 +132,7 @@ impl Recogniser {
             let explains = match cause.nature {
                 Nature::Completed | Nature::Context => false,
                 Nature::Noise => cause.rule.wrapped_only || cause.rule.group.is_some(),
+                Nature::Suspect if event.nature == Nature::Suspect => false,
                 _ => !(cause.rule.vague && event.rule.vague),
             };
             explains.then_some(cause)

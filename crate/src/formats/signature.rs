@@ -19,6 +19,7 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
     }
     let mut event = Event::new(rule.clone(), line);
     absorb(&mut event, fields, line, context);
+    heed_log_level(&mut event, line);
     if rule.locates {
         locate(&mut event, line);
     }
@@ -33,6 +34,18 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
         Opened::reading(event, Details::of(rule))
     } else {
         is_news(&event).then(|| Opened::whole(event))?
+    }
+}
+
+/// An error that is logged as information or a warning was probably handled.
+pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
+    static LOW_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
+        let level = r"^:[1-5]:|^\[?[IW](?:\d{3,4})? \S*[\d.]|^.{0,60}\b(?:INFO|DEBUG|WARNING|\w*Warning|warning|WARN)\b";
+        Regex::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)")).expect("a valid pattern")
+    });
+    // NCCL has no level above WARN.
+    if matches!(event.nature, Nature::Error | Nature::Suspect) && !line.text.contains("NCCL WARN") && LOW_LEVEL.is_match(line.text) {
+        (event.nature, event.hedged) = (Nature::Suspect, true);
     }
 }
 
