@@ -101,13 +101,15 @@ impl Case<'_> {
         };
         let file_of = |place: &Location| place.file.as_deref().map(crate::text::base_name).map(str::to_owned);
         let mut place = position.location.clone();
-        if place.line.is_none() && place.function.is_none() && in_stack.is_some_and(|frame| frame.function.is_some() || frame.line.is_some())
+        if place.line.is_none()
+            && place.function.is_none()
+            && in_stack.is_some_and(|frame| frame.function.is_some() || frame.line.is_some())
         {
             return in_stack.cloned();
         }
-        if let Some(frame) =
-            in_stack.filter(|frame| place.function.is_none() && place.file.is_some() && file_of(frame) == file_of(&place))
-        {
+        if let Some(frame) = in_stack.filter(|frame| {
+            place.function.is_none() && place.file.is_some() && file_of(frame) == file_of(&place)
+        }) {
             place =
                 Location { file: place.file, line: place.line, evidence: place.evidence, ..frame.clone() };
         }

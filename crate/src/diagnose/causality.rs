@@ -62,6 +62,8 @@ fn explains(cause: &Case<'_>, effect: &Case<'_>) -> bool {
         Stall => {
             same_process || (is_signal && cause.may_include(effect.who()) && effect.class == Class::Abort)
         }
+        // A launcher reports a death after it happened, so what other ranks print later came later.
+        ReportedCrash => is_other_rank && effect.class != cause.class,
         Vague => is_signal && same_process,
         // Tearing a job down makes other ranks crash.
         Abort => is_signal && (cause.nature == Nature::Abort || same_process),

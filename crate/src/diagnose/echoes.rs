@@ -23,6 +23,13 @@ pub fn is_echo(case: &Case<'_>, other: &Case<'_>) -> bool {
         }
         _ => {}
     }
+    if theirs.rule.id == "bare-stack" {
+        // Many programs print their stack first, and the message after it.
+        let (stack, message) = (theirs.span, ours.span);
+        return same_process
+            || case.precedes(other)
+            || (stack.file == message.file && message.first_line <= stack.last_line + 40);
+    }
     match other.nature {
         Nature::Crash | Nature::Launcher | Nature::Abort => {
             match (case.signal_number(), other.signal_number()) {
@@ -44,7 +51,7 @@ pub fn is_echo(case: &Case<'_>, other: &Case<'_>) -> bool {
             let is_retold = (is_later || same_process)
                 && (other.class == case.class || theirs.rule.vague)
                 && theirs.rule.id != ours.rule.id;
-            is_relayed || is_retold || (is_later && theirs.rule.id == "bare-stack")
+            is_relayed || is_retold
         }
         _ => false,
     }

@@ -66,7 +66,10 @@ impl<'a> Attributor<'a> {
             .or_insert_with_key(|(names, has_line)| attribute(names, *has_line, self.context))
             .clone();
         // An executable at the traditional address is not relocated, so its addresses are its offsets.
-        let in_module = raw.address.zip(mapped).map(|(address, (_, base))| if base == 0x40_0000 { address } else { address - base });
+        let in_module = raw
+            .address
+            .zip(mapped)
+            .map(|(address, (_, base))| if base == 0x40_0000 { address } else { address - base });
         frame.location.line = raw.line;
         frame.location.offset = raw.module_offset.or(in_module).map(Address);
         frame.location.evidence = Some(Span::line(file, raw.log_line));

@@ -95,19 +95,25 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
         let last = case.fold.last;
         let distance = trouble[last.file].saturating_sub(last.last_line);
         let completed_later = completions.iter().any(|&end| end > last || end.file != last.file);
+        let is_sticky = case.event().gpu_error.is_some_and(|error| error.sticky);
         let excuse = match case.nature {
-            Nature::Error | Nature::Suspect | Nature::Reaction if !died && completed_later => {
+            Nature::Error | Nature::Suspect | Nature::Reaction if !died && completed_later && !is_sticky => {
                 "The run went on to complete."
             }
             Nature::Suspect | Nature::Reaction if !died && !completions.is_empty() => {
                 "The run had already completed."
             }
             Nature::Suspect if distance > 0 => "The run carried on well past it.",
-            Nature::Suspect if !died && (case.event().rule.vague || case.event().hedged) => {
+            Nature::Suspect if !died && needs_a_death(case) => {
                 "Nothing shows that the run stopped because of it."
             }
             Nature::Aftermath if case.class == Class::Notice => continue,
-            Nature::Error if distance > OUTLIVED_LINES && case.standing < Some(Standing::Survived) => {
+            Nature::Error if distance > OUTLIVED_LINES && !died && !is_sticky => {
+                "The run carried on well past it."
+            }
+            Nature::Error
+                if distance > OUTLIVED_LINES && !is_sticky && case.standing < Some(Standing::Survived) =>
+            {
                 case.standing = Some(Standing::Survived);
                 continue;
             }
@@ -116,6 +122,12 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
         (case.standing, case.excuse) = (None, Some(excuse.to_owned()));
     }
     excuse_leaks(cases, job);
+}
+
+/// Healthy runs often end with such complaints. An exception's last line is different: it is the death.
+fn needs_a_death(case: &Case<'_>) -> bool {
+    let event = case.event();
+    event.hedged || (event.rule.vague && event.fact("exception").is_none())
 }
 
 /// For each file, the line from which on it is nothing but failures following one another closely.

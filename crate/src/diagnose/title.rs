@@ -19,7 +19,8 @@ pub fn of(case: &Case<'_>, finding: &Finding) -> String {
     if let Some(error) = event.gpu_error {
         return format!("GPU error: {}", error.texts[0]);
     }
-    let with_pid = case.fold.processes.iter().filter(|(who, ..)| who.pid.is_some() && !case.fold.has_more_processes());
+    let with_pid =
+        case.fold.processes.iter().filter(|(who, ..)| who.pid.is_some() && !case.fold.has_more_processes());
     let who = match case.fold.ranks.len().max(with_pid.count() as u64) {
         // Anonymous reports may repeat one another, so they give no count.
         0 if case.fold.count > 1 => "Processes".to_owned(),

@@ -1,10 +1,10 @@
 //! A stop in gdb, cuda-gdb, rocgdb or lldb, and the backtraces that the user then asked for.
 
-use super::{Context, Event, Format, Opened, Read, Reader, literals};
+use super::{Context, Event, Format, Opened, Read, Reader, literals, signature};
 use crate::knowledge::{Nature, builtin};
 use crate::origin::Line;
 use crate::report::{Address, Class, Device, Pid, StackKind};
-use crate::stack::{RawFrame, Style, continue_frame, unnumbered_frame};
+use crate::stack::{RawFrame, Stacks, Style, continue_frame, unnumbered_frame};
 use crate::text::cut;
 use crate::text::parse::{after, hex, number};
 
@@ -17,7 +17,7 @@ pub const FORMAT: Format = Format {
     open,
 };
 
-fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
+fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let text = line.text;
     let mut event = Event::of("debugger-signal", line);
     let mut reader = Session { thread: None, stopped_at: None };
@@ -35,6 +35,7 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
         event.address =
             ["address=", "address: "].iter().find_map(|marker| after(reason, marker, hex)).map(Address);
         event.address_unreliable = reason.contains("GPFLT");
+        signature::read_before(&event.rule.clone(), &mut event, line, context);
     } else {
         let (who, rest) = cut(text, " received signal ").or_else(|| cut(text, " terminated with signal "))?;
         let (name, description) =
@@ -76,6 +77,13 @@ impl Reader for Session {
         if event.stacks.read(text, line.number) {
             return Read::Taken;
         }
+        if text.contains("stop reason = ")
+            && event.headline.ends_with(text.rsplit("stop reason").next().unwrap_or(text))
+        {
+            // lldb repeats the stop above the backtrace, which then replaces the one frame shown before.
+            event.stacks = Stacks::default();
+            return Read::Taken;
+        }
         if text.contains("received signal CUDA_EXCEPTION")
             && event.device == Device::Gpu
             && !event.stacks.has_frames()
@@ -100,7 +108,8 @@ impl Reader for Session {
         } else if let Some(pid) = text.strip_prefix("Process ").and_then(|rest| number(rest).ok()) {
             event.who.pid = event.who.pid.or(Some(Pid(pid.1)));
         } else if self.stopped_at.is_none() && !event.stacks.has_frames() {
-            let frame = unnumbered_frame(text).filter(|frame| frame.style == Style::Gdb || frame.address.is_some());
+            let frame =
+                unnumbered_frame(text).filter(|frame| frame.style == Style::Gdb || frame.address.is_some());
             self.stopped_at = frame.map(|frame| RawFrame { log_line: line.number, ..frame });
             return Read::taken_if(self.stopped_at.is_some());
         } else {

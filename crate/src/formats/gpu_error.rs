@@ -113,9 +113,7 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
     let mut event = Event::of("gpu-error", line);
     let reader = Details::of(&event.rule);
     describe(&mut event, known.or_else(|| builtin().gpu_errors.iter().find(by_number)));
-    if event.nature == Nature::Error
-        && event.gpu_error.is_none() && number.is_none()
-    {
+    if event.nature == Nature::Error && event.gpu_error.is_none() && number.is_none() {
         event.nature = Nature::Suspect;
     }
     // No program handles a sticky error, whatever it calls it.

@@ -12,7 +12,13 @@ pub const FORMAT: Format = Format {
     name: "Python",
     about: "Tracebacks, also chained, re-raised from a worker, behind a logger's prefix or cut off at the top; faulthandler's stacks. The exception's text is read by the other rules.",
     triggers: || {
-        literals(&["Traceback (most recent", "File \"", "Fatal Python error: ", "Exception ignored "])
+        literals(&[
+            "Traceback (most recent",
+            "File \"",
+            "Python error: ",
+            "Current thread 0x",
+            "Exception ignored ",
+        ])
     },
     open,
 };
@@ -22,8 +28,12 @@ const MESSAGE_LINES: u32 = 8;
 
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let text = line.text;
-    if let Some((_, reason)) = cut(text, "Fatal Python error: ") {
+    if text.starts_with("Current thread 0x") {
+        return Opened::reading(Event::of("unknown-signal", line), Faulthandler);
+    }
+    if let Some((lead, reason)) = cut(text, "Python error: ") {
         let signal = builtin().signal_named(reason);
+        (signal.is_some() || lead.ends_with("Fatal ")).then_some(())?;
         let mut event = Event::of(if signal.is_some() { "python-signal" } else { "python-fatal" }, line);
         event.signal = signal;
         event.set_message(reason);
@@ -109,7 +119,8 @@ impl Reader for Traceback {
                 || text.starts_with("During handling of the above");
             self.is_chained |= is_link;
             let in_message = *lines <= MESSAGE_LINES && is_open;
-            let refined = in_message && context.recogniser.refine_by_later_line(event, &Line { text, ..*line }, context);
+            let refined = in_message
+                && context.recogniser.refine_by_later_line(event, &Line { text, ..*line }, context);
             return Read::taken_if(is_link || refined);
         }
         if let Some(name) =

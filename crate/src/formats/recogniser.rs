@@ -99,11 +99,19 @@ impl Recogniser {
     }
 
     /// The same for a line that may continue the message, or may be the launcher's or another report.
-    pub(super) fn refine_by_later_line(&self, event: &mut Event, line: &Line<'_>, context: &Context<'_>) -> bool {
+    pub(super) fn refine_by_later_line(
+        &self,
+        event: &mut Event,
+        line: &Line<'_>,
+        context: &Context<'_>,
+    ) -> bool {
         let is_more_of_it = |cause: &Event| {
             let is_ordinary = matches!(cause.nature, Nature::Fault | Nature::Error | Nature::Suspect);
             let is_of_a_kind = event.rule.vague || cause.gpu_error.is_some() || cause.rule.vague;
-            !cause.rule.wraps && !cause.rule.wrapped_only && is_of_a_kind && (is_ordinary || cause.nature == Nature::Reaction)
+            !cause.rule.wraps
+                && !cause.rule.wrapped_only
+                && is_of_a_kind
+                && (is_ordinary || cause.nature == Nature::Reaction)
         };
         self.cause(event, line, context).filter(is_more_of_it).map(|cause| event.adopt_cause(cause)).is_some()
     }

@@ -41,10 +41,14 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
 pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
     static LOW_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
         let level = r"^:[1-5]:|^\[?[IW](?:\d{3,4})? \S*[\d.]|^.{0,60}\b(?:INFO|DEBUG|WARNING|\w*Warning|warning|WARN)\b";
-        Regex::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)")).expect("a valid pattern")
+        Regex::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)"))
+            .expect("a valid pattern")
     });
     // NCCL has no level above WARN.
-    if matches!(event.nature, Nature::Error | Nature::Suspect) && !line.text.contains("NCCL WARN") && LOW_LEVEL.is_match(line.text) {
+    if matches!(event.nature, Nature::Error | Nature::Suspect)
+        && !line.text.contains("NCCL WARN")
+        && LOW_LEVEL.is_match(line.text)
+    {
         (event.nature, event.hedged) = (Nature::Suspect, true);
     }
 }
@@ -78,6 +82,9 @@ impl Reader for Details {
             return Read::Foreign;
         };
         let fields: Vec<_> = fields.collect();
+        if let Some(&(_, sequel)) = fields.iter().find(|(name, _)| *name == "sequel") {
+            return read_sequel(sequel, line, event, context);
+        }
         let is_last = fields.iter().any(|(name, _)| *name == "end");
         absorb(event, fields.into_iter(), line, context);
         if is_last { Read::Last } else { Read::Taken }
@@ -88,7 +95,16 @@ impl Reader for Details {
     }
 }
 
-fn read_before(rule: &Rule, event: &mut Event, line: &Line<'_>, context: &Context<'_>) {
+/// The line after a bare heading such as `Fatal error:` is its message, unless it is a report of its own.
+fn read_sequel(text: &str, line: &Line<'_>, event: &mut Event, context: &Context<'_>) -> Read {
+    if event.message.is_some() || context.recogniser.recognise(line, context).opened.is_some() {
+        return Read::Foreign;
+    }
+    absorb(event, [("message", text)].into_iter(), line, context);
+    Read::Taken
+}
+
+pub fn read_before(rule: &Rule, event: &mut Event, line: &Line<'_>, context: &Context<'_>) {
     if rule.before.is_empty() {
         return;
     }

@@ -186,7 +186,10 @@ pub fn coarse_key(event: &Event) -> u64 {
 pub fn key(event: &Event) -> u64 {
     let mut hasher = hash_kind(event);
     let gpu_error = event.gpu_error.map(|error| error.number);
-    (event.mixed, event.hedged, event.cut_off,
+    (
+        event.mixed,
+        event.hedged,
+        event.cut_off,
         event.exit_status,
         gpu_error,
         &event.kernel,
