@@ -95,6 +95,12 @@ need_node_modules() {
   if [ ! node_modules/.package-lock.json -nt package-lock.json ]; then npm ci --loglevel=error --no-audit --no-fund; fi
 }
 
+# The tests of symbols build ELF programs and crash them, so they run on Linux alone.
+need_compilers() {
+  if [ "$(uname)" != Linux ] || { has gcc && has g++ && has gfortran && has addr2line; }; then return; fi
+  apt_install gcc g++ gfortran binutils || fail "install gcc, g++, gfortran and binutils"
+}
+
 find_chromium() {
   local name
   for name in chromium google-chrome chromium-browser "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do

@@ -1,5 +1,6 @@
 //! The entry points: an [`Analyser`] reads a job's files, and its [`Analysis`] gives the report.
 
+use std::io::{Read, Seek};
 use std::sync::{Arc, LazyLock};
 
 use crate::diagnose::{self, Context};
@@ -194,6 +195,15 @@ impl Analysis {
     /// Diagnoses the job.
     pub fn report(&self) -> Report {
         diagnose::report(&self.job, &self.context())
+    }
+
+    /// Adds an ELF executable, shared library or separate debug file, to turn addresses into source lines.
+    /// `name` is matched to the modules in the log. Only the parts of `file` that are needed are read, now and
+    /// in later reports. If it is of no use, or another build, [`Report::warnings`] says so.
+    pub fn add_binary(&mut self, name: &str, file: impl Read + Seek + Send + 'static) {
+        self.symbols.add(name, Box::new(file));
+        // Any one stack may show it to be another build, so it meets them all before a report relies on it.
+        self.report();
     }
 
     /// Says which frames are not the user's code, by their [`key`](crate::report::Frame::key)s.

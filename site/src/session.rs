@@ -1,6 +1,6 @@
 //! The [`Session`] context: takes input, and follows it until there is a diagnosis or a reason for none.
 
-use firstfault_protocol::{Analyse, Call, Diagnosis, Failure, LoadSite, Progress, SiteInfo};
+use firstfault_protocol::{AddBinaries, Analyse, Call, Diagnosis, Failure, LoadSite, Progress, SiteInfo};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
@@ -99,6 +99,15 @@ impl Session {
         files.retain(|old| !more.iter().any(|new| same(old, new)));
         files.extend(more);
         self.analyse(files);
+    }
+
+    /// Diagnoses the job on show again with these binaries, without rereading its logs.
+    pub fn add_binaries(self, binaries: Vec<File>) {
+        if self.death.with_untracked(Option::is_some) {
+            return self.add(binaries);
+        }
+        let files = self.files.get_untracked();
+        self.open(AddBinaries { known: files.len() }, [files, binaries].concat(), |_| {});
     }
 
     /// Makes a call that gives the worker a new job, with progress and Cancel, and shows the result or an

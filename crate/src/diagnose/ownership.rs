@@ -113,7 +113,11 @@ pub fn interrupted(frames: &[RawFrame], after_signal: bool) -> Option<usize> {
         );
         let is_inner = *at == 0
             || (callers.iter().any(|caller| !in_libc(caller)) && !callers.first().is_some_and(is_start_up));
-        after_signal && in_process && frame.symbol.is_none() && in_libc(frame) && is_inner
+        // On aarch64 and ppc64le it is in the vDSO, which may be the one frame with no module.
+        let in_vdso = frame.style == Style::Backtrace
+            && frame.module.is_none()
+            && callers.first().is_some_and(|caller| caller.module.is_some());
+        after_signal && in_process && frame.symbol.is_none() && (in_libc(frame) || in_vdso) && is_inner
     };
     let trampoline =
         frames.iter().rposition(is_named).or_else(|| (0..frames.len().min(12)).find(is_unnamed))?;

@@ -15,7 +15,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::link::{LeftOut, LinkError, Opened, View, is_link};
+pub use self::link::{LeftOut, LinkError, Opened, View, is_link, link_fragment, link_payload};
 pub use self::redact::{Kind, Mark, Marked, Redaction, Redactor};
 pub use self::urls::{HelpDesk, Search};
 use crate::report::{Excerpt, Report, Span};

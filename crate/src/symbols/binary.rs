@@ -90,6 +90,13 @@ impl Binary {
         self.names.iter().any(|name| stem(name) == stem(module) || is_start(name))
     }
 
+    /// Whether it has given lines under the name of that other file.
+    pub fn has_served_as(&self, file: &str) -> bool {
+        self.fit == Fit::Confirmed
+            && self.lines.is_ok()
+            && self.names.iter().any(|name| stem(name) == stem(file))
+    }
+
     pub fn has_code_at(&self, address: u64) -> bool {
         self.text.iter().any(|range| range.contains(&address))
     }

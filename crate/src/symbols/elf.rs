@@ -31,6 +31,7 @@ pub enum Refusal {
     GpuCode,
     CoreDump,
     NotLinked,
+    TooMany,
 }
 
 impl fmt::Display for Refusal {
@@ -45,6 +46,7 @@ impl fmt::Display for Refusal {
             Self::CoreDump => {
                 "is a core dump; give the executable, or the output of `gdb -batch -ex bt PROGRAM CORE`"
             }
+            Self::TooMany => return write!(f, "was not read: a job may have {} binaries", limits::BINARIES),
             Self::NotLinked => "is an object file; give the executable or library that it was linked into",
         })
     }
@@ -101,7 +103,7 @@ pub fn read(name: &str, source: Box<dyn Source>) -> Result<Binary, Refusal> {
         None => (Functions::default(), loader.lines(&debug_sections)),
     };
     let code = (!sections.is_empty()).then(|| Code { machine, sections, source: loader.source });
-    let (names, fit) = (vec![lines::text(name.as_bytes())], Fit::Unused);
+    let (names, fit) = (vec![name.into()], Fit::Unused);
     Ok(Binary { names, build_id, debug_link, is_fixed, image_base, entry, text, code, functions, lines, fit })
 }
 

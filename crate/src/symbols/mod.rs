@@ -16,12 +16,18 @@ mod placement;
 use std::io::{Read, Seek};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use compact_str::CompactString;
+
 use crate::limits;
 use crate::stack::{MemoryMap, RawFrame, RawStack};
 use crate::text::{base_name, code};
 use binary::{Binary, Fit};
 pub use commands::addr2line_steps;
+use elf::Refusal;
 use placement::Trace;
+
+/// How many warnings about binaries are shown.
+const WARNINGS: usize = 6;
 
 /// An open file, of which only the needed parts are read.
 pub trait Source: Read + Seek + Send {}
@@ -33,25 +39,23 @@ impl<T: Read + Seek + Send> Source for T {}
 pub struct Symbols {
     /// A lookup seeks in the file, parses more DWARF, and records whether the binary fits the log.
     binaries: Mutex<Vec<Binary>>,
-    /// Why files were refused.
-    refusals: Vec<String>,
+    /// The files that were refused, by name.
+    refusals: Vec<(CompactString, Refusal)>,
 }
 
 impl Symbols {
     /// Reads an executable, a shared library or a separate debug file.
     pub fn add(&mut self, name: &str, source: Box<dyn Source>) {
-        let name = base_name(name);
+        let name = lines::text(base_name(name).as_bytes());
         let binaries = self.binaries.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if binaries.len() >= limits::BINARIES {
-            let refusal = format!("Only the first {} binaries were read.", limits::BINARIES);
-            return add_once(&mut self.refusals, refusal);
-        }
-        match elf::read(name, source) {
+        let read =
+            if binaries.len() < limits::BINARIES { elf::read(&name, source) } else { Err(Refusal::TooMany) };
+        match read {
             Ok(new) => match binaries.iter_mut().find(|old| old.is_same_build(&new)) {
                 Some(old) => old.merge(new),
                 None => binaries.push(new),
             },
-            Err(refusal) => add_once(&mut self.refusals, format!("{} {refusal}.", code(name))),
+            Err(refusal) => self.refusals.push((name, refusal)),
         }
     }
 
@@ -87,7 +91,22 @@ impl Symbols {
 
     /// What is wrong with the files given, once every stack has been resolved.
     pub fn warnings(&self) -> Vec<String> {
-        self.refusals.iter().cloned().chain(self.binaries().iter().filter_map(Binary::warning)).collect()
+        let binaries = self.binaries();
+        // Once a better copy has been given, what was wrong with the earlier one no longer matters.
+        let is_replaced = |name: &str| binaries.iter().any(|other| other.has_served_as(name));
+        let unfit = binaries.iter().filter_map(|binary| Some((binary.names[0].as_str(), binary.warning()?)));
+        let refused =
+            self.refusals.iter().map(|(name, refusal)| (name.as_str(), format!("{} {refusal}.", code(name))));
+        let mut warnings = Vec::new();
+        for (_, warning) in unfit.chain(refused).filter(|(name, _)| !is_replaced(name)) {
+            add_once(&mut warnings, warning);
+        }
+        // A whole build folder may have been given.
+        if warnings.len() > WARNINGS {
+            let more = warnings.drain(WARNINGS - 1..).count();
+            warnings.push(format!("{more} more binaries could not be used, or not in full."));
+        }
+        warnings
     }
 
     fn binaries(&self) -> MutexGuard<'_, Vec<Binary>> {

@@ -24,6 +24,12 @@ pub struct SiteInfo {
 #[derive(Serialize, Deserialize)]
 pub struct Analyse;
 
+/// Gives the current job more binaries: the attached files after the first `known`, which it already has.
+#[derive(Serialize, Deserialize)]
+pub struct AddBinaries {
+    pub known: usize,
+}
+
 /// All that the page knows of a job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {

@@ -16,7 +16,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use job::{Analyse, Diagnosis, LoadSite, SiteInfo};
+pub use job::{AddBinaries, Analyse, Diagnosis, LoadSite, SiteInfo};
 pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
 pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
 
@@ -51,6 +51,7 @@ macro_rules! calls {
 calls! {
     LoadSite -> SiteInfo,
     Analyse -> Diagnosis,
+    AddBinaries -> Diagnosis,
     ReadLines -> Vec<(u64, String)>,
     Find -> Found,
     OpenLink -> Diagnosis,

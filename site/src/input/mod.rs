@@ -1,6 +1,7 @@
 //! The ways in: a paste or a drop [`Anywhere`], the visible [`Target`], and [`AddFiles`].
 
 mod anywhere;
+mod binaries;
 mod target;
 
 use js_sys::Array;
@@ -15,6 +16,7 @@ use crate::session::Session;
 use crate::ui::{Dialog, Icon, icon};
 
 pub use anywhere::Anywhere;
+pub use binaries::ask_for_binaries;
 pub use target::Target;
 
 /// Where input goes.
@@ -26,10 +28,15 @@ pub enum Destination {
 
 impl Destination {
     fn take(self, session: Session, files: Vec<File>) {
-        match self {
-            Self::NewJob => session.analyse(files),
-            Self::ThisJob => session.add(files),
-        }
+        spawn_local(async move {
+            // Binaries alone are no job, so they join the one on show wherever they are dropped.
+            let has_job = !session.files.with_untracked(Vec::is_empty);
+            match self {
+                _ if has_job && binaries::are_binaries(&files).await => session.add_binaries(files),
+                Self::NewJob => session.analyse(files),
+                Self::ThisJob => session.add(files),
+            }
+        });
     }
 
     /// What pasted text is called.

@@ -4,6 +4,7 @@ use firstfault::Report;
 use firstfault::report::{Claim, Finding, Location, Responsibility, Role, Step};
 use leptos::prelude::*;
 
+use crate::input::ask_for_binaries;
 use crate::job::Job;
 use crate::ui::{Copyable, External, cite, claim, group_label, prose};
 
@@ -42,6 +43,10 @@ pub fn of_finding(job: Job, report: &Report, finding: &Finding) -> Vec<AnyView> 
         ),
         row("Points at", finding.responsibility.iter().map(responsibility).collect()),
         place_in_code(finding),
+        row(
+            "Lines",
+            is_primary.then(|| ask_for_binaries(&report.wanted_binaries)).flatten().into_iter().collect(),
+        ),
         row("Why", claims(&finding.causes)),
         row("Ignore", if is_primary { ignorable(job, report) } else { Vec::new() }),
         row("Next", finding.next.iter().map(step).collect()),

@@ -9,6 +9,7 @@ use firstfault_protocol::{Analyse, Diagnosis, Failure, FromLink, LoadSite, Progr
 use web_sys::File;
 
 use crate::Serve;
+use crate::binaries;
 use crate::chunks::Chunks;
 use crate::task::Task;
 use crate::text::{LineIndex, Text};
@@ -85,17 +86,23 @@ impl Serve for LoadSite {
 impl Serve for Analyse {
     async fn serve(self, task: &Task) -> Result<Diagnosis, Failure> {
         let mut analyser = Analyser::with_site(&site());
-        let mut progress =
-            Progress { done: 0, total: task.files.iter().map(|file| file.size() as u64).sum() };
+        let (binaries, logs): (Vec<_>, Vec<_>) =
+            task.files.iter().partition(|file| binaries::is_binary(file));
+        if let ([binary, ..], []) = (&binaries[..], &logs[..]) {
+            let why = "is a binary. It supplies source lines for a log: give the job's log first, or with it";
+            return Err(Failure::Refused(format!("{} {why}.", binary.name())));
+        }
+        let mut progress = Progress { done: 0, total: logs.iter().map(|file| file.size() as u64).sum() };
         let mut texts = Vec::new();
-        for file in &task.files {
+        for file in &logs {
             texts.push(Rc::new(read_log(file, &mut analyser, task, &mut progress).await?));
         }
         task.still_wanted()?;
-        let analysis = analyser.finish().map_err(|error| match &task.files[..] {
+        let mut analysis = analyser.finish().map_err(|error| match &logs[..] {
             [only] => refusal(&only.name(), &error),
             _ => refusal("these files", &error),
         })?;
+        binaries::add(binaries.into_iter(), &mut analysis);
         Ok(Job { analysis, texts, link: None }.install())
     }
 }

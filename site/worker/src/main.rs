@@ -3,6 +3,7 @@
 //! Each call from the page runs as a [`Task`] and is answered by its [`Serve`] impl. Between calls the worker
 //! keeps the group's `Site` and the current [`Job`](job::Job). It fetches nothing.
 
+mod binaries;
 mod chunks;
 mod job;
 mod share;
@@ -28,6 +29,7 @@ async fn dispatch(request: Request, task: Task) {
     match request {
         Request::LoadSite(call) => answer(call, task).await,
         Request::Analyse(call) => answer(call, task).await,
+        Request::AddBinaries(call) => answer(call, task).await,
         Request::ReadLines(call) => answer(call, task).await,
         Request::Find(call) => answer(call, task).await,
         Request::OpenLink(call) => answer(call, task).await,

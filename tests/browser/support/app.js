@@ -41,16 +41,16 @@ export class App {
    * Drags a file in and drops it on one of the zones that appear.
    * @param {string} zone
    * @param {string} name
-   * @param {string} text
+   * @param {string | Buffer} content
    */
-  async drop(zone, name, text) {
+  async drop(zone, name, content) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, text]) => {
+      ({ name, bytes }) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([text], name));
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
         return transfer;
       },
-      [name, text],
+      { name, bytes: [...Buffer.from(content)] },
     );
     await this.page.locator("body").dispatchEvent("dragenter", { dataTransfer });
     await this.page.locator(".drop-zones").getByText(zone, { exact: true }).dispatchEvent("drop", { dataTransfer });

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use firstfault::internal::{FileKind, SNIFF_BYTES, sniff};
 use firstfault::{Analyser, Analysis, Site};
 use walkdir::WalkDir;
 
@@ -16,32 +17,65 @@ pub fn read_site(path: &Path) -> Result<Site, String> {
 }
 
 /// Analyses `paths` as one job. A folder stands for the files in it, and `-` or nothing for standard input.
+/// ELF files supply symbols.
 pub fn analyse(paths: &[PathBuf], site: &Site) -> Result<Analysis, String> {
     if paths.is_empty() && io::stdin().is_terminal() {
         return Err("give a log file, or pipe one in; --help says more".to_owned());
     }
     let standard_input = [PathBuf::from("-")];
     let paths = if paths.is_empty() { &standard_input } else { paths };
+    let (binaries, logs): (Vec<_>, Vec<_>) =
+        files_under(paths)?.into_iter().partition(|path| is_binary(path));
+    if let ([binary, ..], []) = (&binaries[..], &logs[..]) {
+        let advice = "it supplies source lines for a log, so give that too, or `-` for standard input";
+        return Err(format!("{}: this is a binary; {advice}", binary.display()));
+    }
     let mut analyser = Analyser::with_site(site);
-    for path in paths {
+    for path in &logs {
         if path == Path::new("-") {
             read(&mut analyser, "stdin", io::stdin().lock())
                 .map_err(|error| format!("standard input: {error}"))?;
-        } else if path.is_dir() {
-            for entry in WalkDir::new(path).sort_by_file_name() {
-                let entry = entry.map_err(|error| error.to_string())?;
-                if entry.path().is_file() {
-                    read_file(&mut analyser, entry.path())?;
-                }
-            }
         } else {
             read_file(&mut analyser, path)?;
         }
     }
-    analyser.finish().map_err(|error| match paths {
+    let mut analysis = analyser.finish().map_err(|error| match paths {
         [only] if only != Path::new("-") => about(only, &error),
         _ => error.to_string(),
-    })
+    })?;
+    add_binaries(&mut analysis, &binaries)?;
+    Ok(analysis)
+}
+
+/// Whether `path` is an ELF file. A pipe is not looked into, since that would take its first bytes.
+pub fn is_binary(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read_head = |file: File| file.take(SNIFF_BYTES as u64).read_to_end(&mut head);
+    path.is_file() && File::open(path).and_then(read_head).is_ok() && sniff(&head) == FileKind::Elf
+}
+
+pub fn add_binaries(analysis: &mut Analysis, paths: &[PathBuf]) -> Result<(), String> {
+    for path in paths {
+        analysis.add_binary(&path.to_string_lossy(), File::open(path).map_err(|error| about(path, &error))?);
+    }
+    Ok(())
+}
+
+/// `paths`, with each folder replaced by the files in it.
+fn files_under(paths: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            files.extend(
+                Some(entry.map_err(|error| error.to_string())?.into_path()).filter(|path| path.is_file()),
+            );
+        }
+    }
+    Ok(files)
 }
 
 fn read_file(analyser: &mut Analyser, path: &Path) -> Result<(), String> {

@@ -1,5 +1,7 @@
 //! The command line: reads files, and prints what the library makes of them.
 
+mod check_site;
+mod each;
 mod input;
 mod share;
 
@@ -17,7 +19,8 @@ use firstfault::{Site, render};
     after_help = "Exit status: 0 no fault found, 1 a fault found, 2 the input could not be read."
 )]
 struct Arguments {
-    /// The logs of one job, plain or gzipped, or folders of them; `-` or none reads standard input
+    /// The logs of one job, plain or gzipped, or folders of them; `-` or none reads standard input.
+    /// Executables and libraries among them turn addresses into source lines
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print the report as one JSON object
@@ -26,19 +29,35 @@ struct Arguments {
     /// Also use a group's own rules and advice
     #[arg(long, value_name = "SITE_TOML")]
     site: Option<PathBuf>,
+<<<<<<< Updated upstream
     #[command(flatten)]
     sharing: share::Sharing,
+=======
+    /// Take each file, or each entry of a folder, as its own job, and group the faults; with --json, print a
+    /// line for each job
+    #[arg(long, requires = "files")]
+    each: bool,
+    /// Check a group's rules and run their examples; the status is 1 if there is a mistake
+    #[arg(long, value_name = "SITE_TOML", exclusive = true)]
+    check_site: Option<PathBuf>,
+>>>>>>> Stashed changes
 }
 
 fn main() -> ExitCode {
     run(&Arguments::parse()).unwrap_or_else(|message| {
-        eprintln!("firstfault: {}", message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
+        complain(&message);
         ExitCode::from(2)
     })
 }
 
 fn run(arguments: &Arguments) -> Result<ExitCode, String> {
+    if let Some(path) = &arguments.check_site {
+        return check_site::run(path);
+    }
     let site = arguments.site.as_deref().map_or(Ok(Site::default()), input::read_site)?;
+    if arguments.each {
+        return each::run(&arguments.files, &site, arguments.json);
+    }
     let report = input::analyse(&arguments.files, &site)?.report();
     let text = if arguments.json {
         serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
@@ -51,9 +70,17 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     Ok(ExitCode::from(u8::from(report.primary.is_some())))
 }
 
-/// A closed pipe is the reader's choice, not an error.
+fn complain(message: &str) {
+    eprintln!("firstfault: {}", message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
+}
+
 fn print(text: &str) -> Result<(), String> {
-    match io::stdout().write_all(text.as_bytes()) {
+    written(io::stdout().write_all(text.as_bytes()))
+}
+
+/// A closed pipe is the reader's choice, not an error.
+fn written(result: io::Result<()>) -> Result<(), String> {
+    match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write the report: {error}"))
         }

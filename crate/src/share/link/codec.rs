@@ -55,6 +55,7 @@ pub fn is_link(fragment: &str) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(|c: char| c.is_ascii_digit() || c == '%'))
 }
 
+/// The text after the `#` that holds `payload`.
 pub fn encode(payload: &[u8]) -> String {
     let mut deflate = Compress::new(Compression::best(), false);
     // Deflate adds a few bytes a block at worst.
@@ -67,6 +68,7 @@ pub fn encode(payload: &[u8]) -> String {
     format!("{PREFIX}{VERSION}.{}{END}", BASE64.encode(bytes))
 }
 
+/// The payload that the text after the `#` holds.
 pub fn decode(fragment: &str) -> Result<Vec<u8>, LinkError> {
     // Trackers add percent-encoding, and mailers wrap lines.
     let mut text = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy().into_owned();

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::choose::is_map_row;
-pub use self::codec::{LinkError, is_link};
+pub use self::codec::{LinkError, decode as link_payload, encode as link_fragment, is_link};
 pub use self::opened::{LeftOut, Opened};
 use self::summarise::{Lost, summarise};
 use crate::report::{Excerpt, Report, Span};
