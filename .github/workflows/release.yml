@@ -1,0 +1,39 @@
+name: Attach the site to a release
+
+on:
+  release:
+    types: [published]
+
+permissions: {}
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: ./dev build
+      - run: target/release/firstfault --check-site dist/site.toml
+      - uses: actions/upload-artifact@v4
+        with:
+          name: archive
+          path: target/firstfault-site.tar.gz
+
+  # Apart from the build, so that no dependency's build script ever holds a token that can write.
+  attach:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: archive
+      - run: gh release upload "$TAG" firstfault-site.tar.gz --clobber
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          TAG: ${{ github.event.release.tag_name }}
