@@ -29,6 +29,7 @@ mod site_check;
 mod stack;
 mod symbols;
 mod text;
+mod views;
 
 pub use analyser::{Analyser, Analysis};
 pub use input::InputError;
@@ -45,5 +46,10 @@ pub mod internal {
     /// Redaction, links and the Markdown report.
     pub mod share {
         pub use crate::share::*;
+    }
+
+    /// What the page's views show.
+    pub mod views {
+        pub use crate::views::*;
     }
 }

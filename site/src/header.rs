@@ -9,6 +9,7 @@ use crate::keys::KeyHelp;
 use crate::session::Session;
 use crate::share::ShareButton;
 use crate::ui::{External, Icon, count_of, icon};
+use crate::views::Reference;
 
 #[component]
 pub fn Header() -> impl IntoView {
@@ -36,6 +37,7 @@ pub fn Header() -> impl IntoView {
                     </button>
                 </Show>
                 {move || session.shown.get().map(|_| view! { <ShareButton /> })}
+                <Reference />
                 <KeyHelp />
             </div>
         </header>

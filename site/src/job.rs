@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use firstfault::Report;
+use firstfault::internal::views::View;
 use firstfault::report::{Finding, Span};
 use firstfault_protocol::{Diagnosis, Process};
 use leptos::prelude::*;
@@ -20,6 +21,12 @@ pub struct Job {
     pub process: RwSignal<Option<Process>>,
     /// Set when the log viewer is to move to `lines`, to whether it should also come into sight on a phone.
     pub jump: RwSignal<bool>,
+    /// The views of the selected finding. They arrive a moment after it is selected.
+    pub views: RwSignal<Arc<Vec<View>>>,
+    /// The name of the view that was asked for, or empty.
+    pub topic: RwSignal<String>,
+    /// The line last clicked, in the log or in a view. Rows that stand for it are outlined.
+    pub picked: RwSignal<Option<Span>>,
 }
 
 impl Job {
@@ -30,6 +37,9 @@ impl Job {
             lines: RwSignal::new(None),
             process: RwSignal::new(None),
             jump: RwSignal::new(false),
+            views: RwSignal::default(),
+            topic: RwSignal::default(),
+            picked: RwSignal::new(None),
         }
     }
 
@@ -45,6 +55,9 @@ impl Job {
         self.finding.set(report.primary);
         self.lines.set(cited.first().copied());
         self.process.set(None);
+        self.views.set(Arc::default());
+        self.topic.set(String::new());
+        self.picked.set(None);
         self.diagnosis.set(Arc::new(diagnosis));
     }
 
@@ -67,6 +80,7 @@ impl Job {
     /// Shows a finding, with the log viewer at its evidence.
     pub fn select(self, index: usize) {
         self.finding.set(Some(index));
+        self.picked.set(None);
         self.lines.set(untrack(|| self.with_finding(|finding| finding.evidence.first().copied())).flatten());
         self.jump.set(false);
     }

@@ -19,6 +19,7 @@ mod start;
 mod status;
 mod ui;
 mod verdict;
+mod views;
 mod worker;
 
 use leptos::prelude::*;

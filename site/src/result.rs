@@ -9,6 +9,7 @@ use crate::keys::on_key;
 use crate::log::LogViewer;
 use crate::share::LinkNotice;
 use crate::verdict::Verdict;
+use crate::views::Views;
 
 #[component]
 pub fn ResultPage() -> impl IntoView {
@@ -39,7 +40,7 @@ pub fn ResultPage() -> impl IntoView {
                 <LinkNotice />
                 <Verdict />
                 <Chain />
-                // The views that this log has data for go here, each a `<section class="panel">` with an `<h2>`.
+                <Views />
             </div>
             <LogViewer />
         </main>

@@ -166,6 +166,10 @@ fn is_after_signal(event: &Event) -> bool {
 
 /// Every fold that may be a finding, with those of the same fault merged.
 pub fn gather<'a>(job: &'a Job, context: &'a Context<'a>, warnings: &mut Vec<String>) -> Vec<Case<'a>> {
+    merge(of_each_fold(job, context, warnings))
+}
+
+pub fn of_each_fold<'a>(job: &'a Job, context: &'a Context<'a>, warnings: &mut Vec<String>) -> Vec<Case<'a>> {
     let mut attributor = Attributor::new(context);
     let folds = job
         .folds
@@ -196,7 +200,7 @@ pub fn gather<'a>(job: &'a Job, context: &'a Context<'a>, warnings: &mut Vec<Str
         case.heed_stack();
         case
     });
-    merge(cases.collect())
+    cases.collect()
 }
 
 /// The first map after the report that holds its addresses.

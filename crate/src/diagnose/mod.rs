@@ -19,6 +19,7 @@ mod standing;
 mod title;
 
 pub use case::Case;
+pub use insights::kernel::label as kernel_label;
 
 use crate::job::Job;
 use crate::knowledge::{Nature, Site};
@@ -70,8 +71,13 @@ impl<'a> Diagnosis<'a> {
         self.cases.first().filter(|case| case.role == Role::Primary)
     }
 
+    /// A case for each distinct stack, with no role, as they were before those of one fault were merged.
+    pub fn unmerged_cases(&self) -> Vec<Case<'a>> {
+        case::of_each_fold(self.job, self.context, &mut Vec::new())
+    }
+
     /// The folds of one context rule.
-    fn context_folds(&self, rule_id: &'a str) -> impl Iterator<Item = &'a crate::job::Fold> {
+    pub fn context_folds(&self, rule_id: &'a str) -> impl Iterator<Item = &'a crate::job::Fold> {
         self.job.folds.iter().filter(move |fold| fold.event.rule.id == rule_id)
     }
 

@@ -20,7 +20,7 @@ use serde::Deserialize;
 pub use pattern::Pattern;
 pub use rule::{Nature, Rule};
 pub use site::{Site, SiteCheck, SiteError};
-pub use tables::{Advice, Bug, ClassInfo, GpuError, Library, Signal, Telltale, Versioned};
+pub use tables::{Advice, Bug, ClassInfo, Code, GpuError, Library, Signal, Telltale, Versioned};
 
 use crate::report::Class;
 
@@ -29,7 +29,7 @@ macro_rules! files {
 }
 
 /// Where two rules match a line, the one in the earlier file wins.
-const FILES: [(&str, &str); 21] = files![
+const FILES: [(&str, &str); 22] = files![
     "harmless",
     "context",
     "kernel",
@@ -50,6 +50,7 @@ const FILES: [(&str, &str); 21] = files![
     "libraries",
     "bugs",
     "gpu-errors",
+    "codes",
     "versions"
 ];
 
@@ -73,6 +74,8 @@ pub struct Knowledge {
     pub versioned: Vec<Versioned>,
     pub gpu_errors: Vec<GpuError>,
     pub signals: Vec<Signal>,
+    pub exit_statuses: Vec<Code>,
+    pub xids: Vec<Code>,
     /// Named lists of words, such as the folders that hold installed software.
     pub lists: BTreeMap<String, Vec<String>>,
     #[serde(skip)]
@@ -102,6 +105,8 @@ impl Knowledge {
         self.versioned.extend(more.versioned);
         self.gpu_errors.extend(more.gpu_errors);
         self.signals.extend(more.signals);
+        self.exit_statuses.extend(more.exit_statuses);
+        self.xids.extend(more.xids);
         self.lists.extend(more.lists);
     }
 

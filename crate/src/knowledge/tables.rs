@@ -138,6 +138,14 @@ pub struct Signal {
     pub meaning: String,
 }
 
+/// Exit statuses or Xids that mean one thing.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Code {
+    pub numbers: Vec<i64>,
+    pub meaning: String,
+}
+
 impl Versioned {
     pub fn triggers(&self) -> Vec<String> {
         super::literal::required_literals(&self.pattern.source).unwrap_or_default()

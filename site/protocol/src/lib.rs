@@ -10,6 +10,7 @@
 mod job;
 mod share;
 mod text;
+mod views;
 
 use std::fmt;
 
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use job::{AddBinaries, Analyse, Diagnosis, LoadSite, SiteInfo};
 pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
 pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
+pub use views::{Explore, LookUp, ToggleDisowned};
 
 /// Something that the page asks of the worker.
 pub trait Call: Into<Request> {
@@ -57,6 +59,9 @@ calls! {
     OpenLink -> Diagnosis,
     PrepareShare -> firstfault::internal::share::Share,
     Export -> String,
+    Explore -> Vec<firstfault::internal::views::View>,
+    ToggleDisowned -> Diagnosis,
+    LookUp -> Vec<firstfault::internal::views::Section>,
 }
 
 /// A message from the page.

@@ -1,5 +1,6 @@
 //! One row of the viewer.
 
+use firstfault::report::Span;
 use firstfault_protocol::LineRange;
 use leptos::prelude::*;
 
@@ -8,6 +9,7 @@ use super::rows::Row;
 use super::search::Search;
 use super::state::Viewer;
 use crate::ui::{count_of, role_mark};
+use crate::views::follow_picked_line;
 
 /// Lines that one click unfolds at each end of a long gap.
 const UNFOLDED_LINES: u64 = 20;
@@ -41,9 +43,12 @@ fn line_view(viewer: Viewer, search: Search, file: usize, line: u64) -> AnyView 
         // The end of a drag that selects text is a click too.
         let selecting =
             window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
-        if let Some(clicked @ Mark { finding: Some(index), span, .. }) =
-            mark.get_untracked().filter(|_| !selecting)
-        {
+        if selecting {
+            return;
+        }
+        job.picked.set(Some(Span::line(file, line)));
+        follow_picked_line(job);
+        if let Some(clicked @ Mark { finding: Some(index), span, .. }) = mark.get_untracked() {
             job.finding.set(Some(index));
             job.lines.set(Some(span));
             viewer.explained.set(Some(clicked));

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::state::Viewer;
 use crate::ui::{Icon, count_of, icon, prose, role_mark, role_name};
+use crate::views::codes_of_finding;
 use crate::worker::Slot;
 
 /// Why fewer lines are on show than the file has.
@@ -63,6 +64,7 @@ pub fn Explanation(viewer: Viewer) -> impl IntoView {
                     <p>
                         <strong>{relation} ": " {prose(&finding.title)}</strong>
                         <span>{prose(&finding.explanation)}</span>
+                        <span>{codes_of_finding(job)}</span>
                     </p>
                     <button class="button quiet" aria-label="Close" on:click=move |_| viewer.explained.set(None)>
                         {icon(Icon::Close)}

@@ -9,6 +9,7 @@ use crate::job::Job;
 
 const RANK: &str = "rank";
 const PID: &str = "pid";
+const TOPIC: &str = "view";
 
 /// The sender's view. What a reader would see anyway is left out, to keep the link short.
 pub fn capture(job: Job, note: String) -> View {
@@ -18,6 +19,7 @@ pub fn capture(job: Job, note: String) -> View {
         let numbers = [(RANK, process.rank.map(|rank| rank.0)), (PID, process.pid.map(|pid| pid.0))];
         let state =
             numbers.into_iter().filter_map(|(name, number)| Some((name.to_owned(), number?.to_string())));
+        let topic = Some(job.topic.get()).filter(|topic| !topic.is_empty());
         View {
             finding: job
                 .finding
@@ -25,7 +27,7 @@ pub fn capture(job: Job, note: String) -> View {
                 .filter(|&index| Some(index) != job.with_report(|report| report.primary)),
             lines: job.lines.get().filter(|&span| Some(span) != usual_lines),
             note,
-            state: state.collect(),
+            state: state.chain(topic.map(|topic| (TOPIC.to_owned(), topic))).collect(),
         }
     })
 }
@@ -41,7 +43,9 @@ pub fn restore(job: Job) {
     if view.lines.is_some() {
         job.lines.set(view.lines);
     }
-    let number = |wanted: &str| view.state.iter().find(|(name, _)| name == wanted)?.1.parse().ok();
+    let value = |wanted: &str| Some(&view.state.iter().find(|(name, _)| name == wanted)?.1);
+    job.topic.set(value(TOPIC).cloned().unwrap_or_default());
+    let number = |wanted: &str| value(wanted)?.parse().ok();
     let process = Process { rank: number(RANK).map(Rank), pid: number(PID).map(Pid) };
     job.process.set(Some(process).filter(|&process| process != Process::default()));
 }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 #[derive(Clone, Copy)]
 pub enum Icon {
     Back,
+    Book,
     Check,
     Close,
     Copy,
@@ -26,6 +27,7 @@ pub enum Icon {
 pub fn icon(icon: Icon) -> AnyView {
     let path = match icon {
         Icon::Back => "M13 8H3m4-4L3 8l4 4",
+        Icon::Book => "M8 4.5C6.5 3 4 3 2 3v9.5c2 0 4.5 0 6 1.5 1.5-1.5 4-1.5 6-1.5V3c-2 0-4.5 0-6 1.5V14",
         Icon::Check => "m3 8.5 3.5 3.5L13 4.5",
         Icon::Close => "m4 4 8 8m0-8-8 8",
         Icon::Copy => "M5.5 5.5h8v8h-8zm-3 5v-8h8",

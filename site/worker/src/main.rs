@@ -9,6 +9,7 @@ mod job;
 mod share;
 mod task;
 mod text;
+mod views;
 
 use firstfault_protocol::{Call, Failure, Request, ToWorker, decode};
 use js_sys::Array;
@@ -35,6 +36,9 @@ async fn dispatch(request: Request, task: Task) {
         Request::OpenLink(call) => answer(call, task).await,
         Request::PrepareShare(call) => answer(call, task).await,
         Request::Export(call) => answer(call, task).await,
+        Request::Explore(call) => answer(call, task).await,
+        Request::ToggleDisowned(call) => answer(call, task).await,
+        Request::LookUp(call) => answer(call, task).await,
     }
 }
 

@@ -1,0 +1,240 @@
+//! The shapes that views are made of: a [`View`] is [`Section`]s, each with one [`Figure`].
+//!
+//! Headings, captions and details are prose, in which backticks mark code. Other strings are plain text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Rank, Role, Span};
+
+/// One tab under the verdict.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct View {
+    pub topic: Topic,
+    pub sections: Vec<Section>,
+}
+
+/// What a view is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Topic {
+    Stack,
+    Ranks,
+    Memory,
+    Gpu,
+    Environment,
+    Codes,
+}
+
+impl Topic {
+    /// The tab's label. Links hold it too, so it must not change.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stack => "Stack",
+            Self::Ranks => "Ranks",
+            Self::Memory => "Memory",
+            Self::Gpu => "GPU",
+            Self::Environment => "Environment",
+            Self::Codes => "Codes",
+        }
+    }
+}
+
+/// A figure with the words around it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Section {
+    pub heading: String,
+    pub caption: String,
+    pub evidence: Vec<Span>,
+    pub layout: Layout,
+    pub figure: Figure,
+}
+
+impl Section {
+    pub(super) fn new(heading: &str, layout: Layout, figure: Figure) -> Self {
+        Self { heading: heading.to_owned(), caption: String::new(), evidence: Vec::new(), layout, figure }
+    }
+
+    pub(super) fn list(heading: &str, layout: Layout, rows: Vec<Row>) -> Self {
+        Self::new(heading, layout, Figure::Rows(rows))
+    }
+
+    /// The rows of a list; none for another figure.
+    pub fn rows(&self) -> &[Row] {
+        match &self.figure {
+            Figure::Rows(rows) => rows,
+            _ => &[],
+        }
+    }
+}
+
+/// What is drawn.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Figure {
+    Rows(Vec<Row>),
+    Grid(Vec<Cells>),
+    Scale(Vec<Bar>),
+}
+
+/// How a figure is set out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    /// A stack at full width.
+    Frames,
+    /// A stack beside its neighbours.
+    Column,
+    Tree,
+    Regions,
+    Table,
+    Legend,
+    /// Cells large enough to hold their numbers.
+    Numbered,
+    Dots,
+    /// Thousands of cells.
+    Specks,
+    /// Cells in rows, by their coordinates.
+    Lattice,
+    Scale,
+}
+
+impl Layout {
+    /// What the style sheet calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Frames => "frames",
+            Self::Column => "column",
+            Self::Tree => "tree",
+            Self::Regions => "regions",
+            Self::Table => "table",
+            Self::Legend => "legend",
+            Self::Numbered => "numbered",
+            Self::Dots => "dots",
+            Self::Specks => "specks",
+            Self::Lattice => "lattice",
+            Self::Scale => "scale",
+        }
+    }
+}
+
+/// What a row, cell or bar stands for, the most important first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Tone {
+    Fault,
+    Independent,
+    Victim,
+    /// The user's own frame, or a likely pointer.
+    Notable,
+    #[default]
+    Plain,
+    Quiet,
+    Disowned,
+    /// A silent rank, a freed block, a gap between mappings.
+    Absent,
+}
+
+impl Tone {
+    pub(super) fn of(role: Role) -> Self {
+        match role {
+            Role::Primary => Self::Fault,
+            Role::Independent => Self::Independent,
+            Role::Consequence => Self::Victim,
+            Role::Noise => Self::Quiet,
+        }
+    }
+
+    /// What the style sheet calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fault => "fault",
+            Self::Independent => "independent",
+            Self::Victim => "victim",
+            Self::Notable => "notable",
+            Self::Plain => "plain",
+            Self::Quiet => "quiet",
+            Self::Disowned => "disowned",
+            Self::Absent => "absent",
+        }
+    }
+}
+
+/// One row of a list or tree.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Row {
+    pub tone: Tone,
+    /// What comes first: a frame's number, an address, a label.
+    pub lead: String,
+    pub name: String,
+    pub detail: String,
+    /// A word or two that says what the tone means.
+    pub badge: String,
+    /// The whole of a shortened name, shown on demand.
+    pub full: String,
+    pub line: Option<Span>,
+    /// For a frame that can be disowned or taken back, its key.
+    pub key: String,
+    /// Whether `children` are hidden until asked for.
+    pub folded: bool,
+    pub children: Vec<Row>,
+}
+
+impl Row {
+    pub(super) fn new(tone: Tone, lead: &str, name: &str, detail: &str) -> Self {
+        Self {
+            tone,
+            lead: lead.to_owned(),
+            name: name.to_owned(),
+            detail: detail.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn fold(name: &str, detail: &str, children: Vec<Row>) -> Self {
+        Self { folded: true, children, ..Self::new(Tone::Quiet, "", name, detail) }
+    }
+
+    /// Whether this row, or one under it, stands for the first line of `span`.
+    pub fn shows(&self, span: Span) -> bool {
+        self.line.is_some_and(|own| own.contains(span.file, span.first_line))
+            || self.children.iter().any(|child| child.shows(span))
+    }
+}
+
+/// Cells that belong together: a host's ranks, a warp's threads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cells {
+    pub label: String,
+    pub cells: Vec<Cell>,
+}
+
+/// A rank, a GPU thread or block, or a bin of them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cell {
+    pub tone: Tone,
+    /// What it is, in words.
+    pub title: String,
+    /// The rank, or the one in a bin that gave it its tone.
+    pub rank: Option<Rank>,
+    /// Where that rank reported, if that was kept.
+    pub line: Option<Span>,
+}
+
+/// A run of bytes on a scale from 0 to 100.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bar {
+    pub tone: Tone,
+    pub start: u32,
+    pub end: u32,
+    pub label: String,
+}
+
+/// `a, b, c and more`, of the distinct names.
+pub(super) fn some_of(names: &mut dyn Iterator<Item = &str>) -> String {
+    let mut distinct = Vec::new();
+    for name in names.filter(|name| !name.is_empty()) {
+        if !distinct.contains(&name) {
+            if distinct.len() == 3 {
+                return distinct.join(", ") + " and more";
+            }
+            distinct.push(name);
+        }
+    }
+    distinct.join(", ")
+}

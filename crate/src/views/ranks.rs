@@ -1,0 +1,142 @@
+//! Every rank of the job as a cell: culprit, victim or silent.
+
+use super::figure::{Cell, Cells, Figure, Layout, Row, Section, Tone};
+use crate::diagnose::Diagnosis;
+use crate::job::Job;
+use crate::report::{Rank, RankSet, Report, Role, Span};
+use crate::text::counted;
+
+/// Up to this many ranks, each has a cell.
+const CELLS: u64 = 10_000;
+/// Beyond that, there are at most this many bins.
+const BINS: u64 = 2048;
+/// Up to this many hosts, each is labelled.
+const LABELLED_HOSTS: usize = 32;
+
+/// The ranks that had one fate.
+struct Fate {
+    tone: Tone,
+    name: &'static str,
+    ranks: RankSet,
+    line: Option<Span>,
+}
+
+pub fn sections(report: &Report, diagnosis: &Diagnosis<'_>) -> Vec<Section> {
+    let job = diagnosis.job;
+    let stated =
+        diagnosis.context_folds("world-size").filter_map(|fold| fold.event.fact("size")?.parse().ok());
+    let stated: u32 = stated.max().unwrap_or(0);
+    let mut everyone = RankSet::default();
+    let of_findings = report.findings.iter().flat_map(|finding| [&finding.ranks, &finding.reported_by]);
+    for set in of_findings.chain(job.folds.iter().map(|fold| &fold.ranks)) {
+        everyone.insert_range(0, set.last().map_or(0, |rank| rank.0).max(stated.saturating_sub(1)));
+    }
+    let (size, fates) = (everyone.len(), fates(report, everyone));
+    if size < 2 || fates.iter().all(|fate| fate.tone == Tone::Absent) {
+        return Vec::new();
+    }
+    let bin = if size <= CELLS { 1 } else { size.div_ceil(BINS).next_power_of_two() };
+    let mut cells: Vec<_> = (0..size.div_ceil(bin))
+        .filter_map(|index| cell(&fates, (index * bin) as u32, ((index * bin + bin).min(size) - 1) as u32))
+        .collect();
+    add_lines(&mut cells, bin, diagnosis);
+    let layout = match cells.len() {
+        ..=128 => Layout::Numbered,
+        129..=1024 => Layout::Dots,
+        _ => Layout::Specks,
+    };
+    let groups = if bin == 1 { by_host(cells, job) } else { vec![Cells { label: String::new(), cells }] };
+    let mut grid = Section::new("", layout, Figure::Grid(groups));
+    if bin > 1 {
+        grid.caption = format!("Each cell is {}, and shows the worst among them.", counted(bin, "rank"));
+    }
+    let row = |fate: &Fate| Row {
+        line: fate.line,
+        ..Row::new(fate.tone, fate.name, &counted(fate.ranks.len(), "rank"), &fate.ranks.abridged(6))
+    };
+    let heading = counted(size, "rank") + if size == u64::from(stated) { "" } else { " or more" };
+    vec![Section::list(&heading, Layout::Legend, fates.iter().map(row).collect()), grid]
+}
+
+/// Each rank has the first fate that fits it. A fate that no rank had is left out.
+fn fates(report: &Report, mut rest: RankSet) -> Vec<Fate> {
+    let waited = report.primary().is_some_and(|finding| !finding.reported_by.is_empty());
+    let kinds = [
+        (Role::Primary, if waited { "Suspect" } else { "Culprit" }),
+        (Role::Independent, "Another fault"),
+        (Role::Consequence, "Victim"),
+    ];
+    let mut fates = Vec::new();
+    for (role, name) in kinds {
+        let (mut ranks, mut line) = (RankSet::default(), None);
+        for finding in &report.findings {
+            let waiting = Some(&finding.reported_by).filter(|_| role == Role::Consequence);
+            for set in Some(&finding.ranks).filter(|_| finding.role == role).into_iter().chain(waiting) {
+                let is_news = set.without(&rest).len() < set.len();
+                line = line.or(finding.evidence.first().copied().filter(|_| is_news));
+                ranks.merge(set);
+            }
+        }
+        let left = rest.without(&ranks);
+        fates.push(Fate { tone: Tone::of(role), name, ranks: rest.without(&left), line });
+        rest = left;
+    }
+    fates.push(Fate { tone: Tone::Absent, name: "Silent", ranks: rest, line: None });
+    fates.retain(|fate| !fate.ranks.is_empty());
+    fates
+}
+
+fn cell(fates: &[Fate], first: u32, last: u32) -> Option<Cell> {
+    let (fate, rank) = fates.iter().find_map(|fate| {
+        let ranges = fate.ranks.ranges();
+        let &(start, _) = ranges.get(ranges.partition_point(|&(_, end)| end < first))?;
+        (start <= last).then_some((fate, start.max(first)))
+    })?;
+    let mut title = format!("Rank {rank}: {}", fate.name.to_ascii_lowercase());
+    if first < last {
+        title += &format!(", among {first}-{last}");
+    }
+    Some(Cell { tone: fate.tone, title, rank: Some(Rank(rank)), line: None })
+}
+
+/// Links cells to their ranks' own reports, the gravest first.
+fn add_lines(cells: &mut [Cell], bin: u64, diagnosis: &Diagnosis<'_>) {
+    for case in diagnosis.cases.iter().filter(|case| case.role != Role::Noise) {
+        for (who, span, _) in case.members.iter().flat_map(|&index| &diagnosis.job.folds[index].processes) {
+            let cell = who.rank.and_then(|rank| cells.get_mut((u64::from(rank.0) / bin) as usize));
+            if let Some(cell) = cell.filter(|cell| cell.rank == who.rank) {
+                cell.line.get_or_insert(Span::line(span.file, span.first_line));
+            }
+        }
+    }
+}
+
+/// Groups one cell for each rank, in order, by host if most ranks' hosts are known.
+fn by_host(cells: Vec<Cell>, job: &Job) -> Vec<Cells> {
+    let names: Vec<_> = job.hosts.keys().collect();
+    let mut host_of = vec![None; cells.len()];
+    for (host, ranks) in job.hosts.values().enumerate() {
+        for &(first, last) in ranks.ranges() {
+            host_of
+                .iter_mut()
+                .take((last as usize).saturating_add(1))
+                .skip(first as usize)
+                .for_each(|of| *of = Some(host));
+        }
+    }
+    let is_grouped = 2 * host_of.iter().flatten().count() > cells.len();
+    let (mut groups, mut group_of) = (Vec::<Cells>::new(), vec![None; names.len() + 1]);
+    for (mut cell, host) in cells.into_iter().zip(host_of) {
+        let name = host.map(|host| names[host].as_str());
+        cell.title.extend(name.into_iter().flat_map(|name| [", on ", name]));
+        let group = *group_of[host.filter(|_| is_grouped).unwrap_or(names.len())].get_or_insert_with(|| {
+            groups.push(Cells::default());
+            groups.len() - 1
+        });
+        if is_grouped && names.len() <= LABELLED_HOSTS {
+            name.unwrap_or("host not named").clone_into(&mut groups[group].label);
+        }
+        groups[group].cells.push(cell);
+    }
+    groups
+}

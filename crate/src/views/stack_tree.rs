@@ -1,0 +1,129 @@
+//! Every process's stack in one tree, with who took each branch, so that the odd one stands out.
+
+use super::figure::{Layout, Row, Section, Tone};
+use super::stack::{folded, frame_row, same_place};
+use crate::diagnose::Diagnosis;
+use crate::job::Fold;
+use crate::report::{Frame, Owner, RankSet, Role};
+use crate::text::counted;
+
+/// Distinct stacks in the tree. The first fault's come first.
+const PATHS: usize = 48;
+
+/// One distinct stack, outermost frame first, and the reports that have it.
+struct Path<'a> {
+    frames: Vec<&'a Frame>,
+    fold: &'a Fold,
+    tone: Tone,
+}
+
+pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
+    let unmerged = diagnosis.unmerged_cases();
+    let mut paths = Vec::new();
+    for case in diagnosis.cases.iter().filter(|case| case.role != Role::Noise) {
+        for member in unmerged.iter().filter(|member| case.members.contains(&member.members[0])) {
+            let is_named = member.fold.processes.iter().any(|(who, ..)| who.pid.is_some());
+            let is_usable = !member.event().mixed && (is_named || !member.fold.ranks.is_empty());
+            let Some(stack) = member.stacks.first().filter(|_| is_usable) else { continue };
+            // Tools differ in how much of the start-up code they print, so paths begin at the user's.
+            let own =
+                stack.frames.iter().rposition(|frame| matches!(frame.owner, Owner::User | Owner::Disowned));
+            let frames = own.map_or(&stack.frames[..], |outermost| &stack.frames[..=outermost]);
+            let frames: Vec<_> = frames.iter().rev().filter(|frame| frame.owner != Owner::Handler).collect();
+            if !frames.is_empty() {
+                paths.push(Path { frames, fold: &member.fold, tone: Tone::of(case.role) });
+            }
+        }
+    }
+    let shown: Vec<_> = paths.iter().take(PATHS).collect();
+    if Crowd::of(&shown).size() < 2 {
+        return None;
+    }
+    let mut section = Section::list("All stacks, merged", Layout::Tree, branches(&shown, 0));
+    section.caption = "Outermost call first. The tree forks where processes part ways.".to_owned();
+    if paths.len() > PATHS {
+        section.caption += &format!(" It shows {PATHS} of {} distinct stacks.", paths.len());
+    }
+    if diagnosis.job.files.iter().any(|file| file.has_gaps) {
+        section.caption += " It counts only the stacks in these lines, which are not the whole log.";
+    }
+    Some(section)
+}
+
+/// A row for each way that `paths` go on from `depth`.
+fn branches(paths: &[&Path<'_>], depth: usize) -> Vec<Row> {
+    let mut ways: Vec<Vec<&Path<'_>>> = Vec::new();
+    for &path in paths.iter().filter(|path| path.frames.len() > depth) {
+        match ways.iter_mut().find(|way| same_place(way[0].frames[depth], path.frames[depth])) {
+            Some(way) => way.push(path),
+            None => ways.push(vec![path]),
+        }
+    }
+    ways.iter().map(|way| branch(way, depth)).collect()
+}
+
+fn branch(paths: &[&Path<'_>], depth: usize) -> Row {
+    let first = paths[0];
+    let is_shared = |&at: &usize| {
+        paths.iter().all(|path| path.frames.get(at).is_some_and(|frame| same_place(frame, first.frames[at])))
+    };
+    let end = depth + (depth..first.frames.len()).take_while(is_shared).count();
+    let frames = &first.frames[depth..end];
+    // The call that left the user's code says what the process was doing.
+    let call = frames.iter().rposition(|frame| frame.owner == Owner::User).map_or(0, |own| own + 1);
+    let mut children = folded(frames, frames.iter().map(|frame| frame_row(frame)).collect(), call..call + 1);
+    children.extend(branches(paths, end));
+    let tone = if paths.iter().all(|path| path.tone == first.tone) { first.tone } else { Tone::Plain };
+    let badge = match tone {
+        Tone::Fault => "first fault",
+        Tone::Independent => "another fault",
+        Tone::Victim => "consequence",
+        _ => "",
+    };
+    let crowd = Crowd::of(paths);
+    Row { badge: badge.to_owned(), children, ..Row::new(tone, "", &crowd.name(), &crowd.detail()) }
+}
+
+/// The processes on a branch.
+#[derive(Default)]
+struct Crowd {
+    ranks: RankSet,
+    /// Those whose rank is not known.
+    pids: Vec<u32>,
+    /// Whether there are more of those than were kept.
+    has_more: bool,
+}
+
+impl Crowd {
+    fn of(paths: &[&Path<'_>]) -> Self {
+        let mut crowd = Self::default();
+        for fold in paths.iter().map(|path| path.fold) {
+            crowd.ranks.merge(&fold.ranks);
+            for (who, ..) in fold.processes.iter().filter(|(who, ..)| who.rank.is_none()) {
+                let new = who.pid.map(|pid| pid.0).filter(|pid| !crowd.pids.contains(pid));
+                crowd.pids.extend(new);
+                crowd.has_more |= fold.has_more_processes();
+            }
+        }
+        crowd
+    }
+
+    fn size(&self) -> u64 {
+        self.ranks.len() + self.pids.len() as u64
+    }
+
+    fn name(&self) -> String {
+        let noun = if self.pids.is_empty() { "rank" } else { "process" };
+        counted(self.size(), noun) + if self.has_more { " or more" } else { "" }
+    }
+
+    fn detail(&self) -> String {
+        let ranks = self.ranks.abridged(6);
+        match (&self.pids[..], ranks.is_empty()) {
+            ([], _) => ranks,
+            ([only], true) => format!("pid {only}"),
+            ([first, rest @ ..], true) => format!("pid {first} and {} more", rest.len()),
+            (pids, false) => format!("rank {ranks}, and {} of unknown rank", pids.len()),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Serves the views, which the core builds.
+
+use firstfault::internal::views::{self, Section, View};
+use firstfault_protocol::{Diagnosis, Explore, Failure, LookUp, ToggleDisowned};
+
+use crate::Serve;
+use crate::job::with_job;
+use crate::task::Task;
+
+impl Serve for Explore {
+    async fn serve(self, _: &Task) -> Result<Vec<View>, Failure> {
+        with_job(|job| views::views(&job.analysis, &job.report(), self.finding))
+    }
+}
+
+impl Serve for ToggleDisowned {
+    async fn serve(self, _: &Task) -> Result<Diagnosis, Failure> {
+        with_job(|job| {
+            views::toggle_disowned(&mut job.analysis, &self.key);
+            job.diagnosis()
+        })
+    }
+}
+
+impl Serve for LookUp {
+    async fn serve(self, _: &Task) -> Result<Vec<Section>, Failure> {
+        Ok(views::look_up(&self.query))
+    }
+}
