@@ -93,18 +93,21 @@ fn a_scattered_rank_set_keeps_its_size() {
         reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
     let finding = &opened.report(&analysis).findings[0];
     assert_eq!(finding.ranks, RankSet::default());
-    assert!(finding.notes[0].text.starts_with("On 5,000 ranks"), "{:?}", finding.notes);
+    assert!(finding.notes.iter().any(|note| note.text.starts_with("On 5,000 ranks")), "{:?}", finding.notes);
 }
 
 #[test]
 fn the_senders_verdict_stands_and_brings_no_command_or_url() {
     let mut report = report_of("nothing that any rule knows", 1);
     report.findings[0].next[0].url = Some("https://example.org/x".into());
+    report.findings[0].causes[0].url = Some("https://example.org/x".into());
     let (opened, analysis) =
         reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
     let finding = opened.report(&analysis).findings.remove(0);
     assert_eq!((finding.class, &finding.blame), (Class::Abort, &report.findings[0].blame));
-    assert_eq!((finding.next, finding.causes), (Vec::new(), Vec::new()));
+    assert_eq!(finding.next, []);
+    let [cause] = &finding.causes[..] else { panic!("{:?}", finding.causes) };
+    assert_eq!((&*cause.text, &cause.url), ("From the sender's whole log: nothing that any rule knows", &None));
     assert_eq!(opened.dissent(&analysis).as_deref(), Some("No known fault"));
 }
 
