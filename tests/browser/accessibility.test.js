@@ -29,4 +29,25 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 390], ["dark
     await app.button("Add files").click();
     await assertAccessible(app, "a dialog");
   });
+
+  scenario(`the views meet WCAG AA: ${colorScheme}, ${width} px`, async ({ open }) => {
+    const app = await open({ colorScheme, viewport: { width, height: 900 } });
+    const shown = {
+      valgrind: ["Stack", "Memory"],
+      "synthetic-many-ranks": ["Ranks", "Codes"],
+      "synthetic-memory-map": ["Memory", "Environment"],
+      "compute-sanitizer": ["GPU"],
+    };
+    for (const [name, views] of Object.entries(shown)) {
+      await app.diagnose(example(name));
+      for (const view of views) {
+        await app.view(view);
+        await assertAccessible(app, `${view} of ${name}`);
+      }
+      await app.button("New log").click();
+    }
+    await app.button("Reference").click();
+    await shows(app.page.getByRole("dialog", { name: "Reference" }), /SIGSEGV/);
+    await assertAccessible(app, "the reference");
+  });
 }

@@ -52,13 +52,9 @@ pub fn section(finding: &Finding, case: &Case<'_>) -> Option<Section> {
     };
     if let Some(address) = finding.address {
         let within = map.region_of(address.0).map(|region| {
-            format!(
-                "{} into a mapping that is {}",
-                counted(address.0 - region.start, "byte"),
-                region.permissions
-            )
+            format!("{} into a mapping ({})", counted(address.0 - region.start, "byte"), region.permissions)
         });
-        let row = Row::new(Tone::Fault, "", "The fault's address", &within.unwrap_or_default());
+        let row = Row::new(Tone::Fault, "", "Address in the report", &within.unwrap_or_default());
         pin(
             address,
             Row { line: case.event().lines.first().map(|run| Span::line(run.file, run.first_line)), ..row },

@@ -28,7 +28,9 @@ pub fn section(case: &Case<'_>) -> Option<Section> {
     let (from, to) = (near(low).min(0), near(end).max(size));
     let at = |offset| ((near(offset) - from) * 100 / (to - from)) as u32;
     let start = at(low).min(99);
-    let state = if block.freed { "freed block" } else { "block" };
+    // On a GPU, a block is a group of threads.
+    let noun = if event.thread.is_some() { "buffer" } else { "block" };
+    let state = &format!("{}{noun}", if block.freed { "freed " } else { "" });
     let whole = Bar {
         tone: if block.freed { Tone::Absent } else { Tone::Plain },
         start: at(0).max(u32::from(low < 0)),

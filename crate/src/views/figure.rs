@@ -1,6 +1,7 @@
 //! The shapes that views are made of: a [`View`] is [`Section`]s, each with one [`Figure`].
 //!
 //! Headings, captions and details are prose, in which backticks mark code. Other strings are plain text.
+#![expect(missing_docs, reason = "not public API, and most names say it all")]
 
 use serde::{Deserialize, Serialize};
 

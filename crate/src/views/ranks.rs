@@ -50,12 +50,20 @@ pub fn sections(report: &Report, diagnosis: &Diagnosis<'_>) -> Vec<Section> {
     if bin > 1 {
         grid.caption = format!("Each cell is {}, and shows the worst among them.", counted(bin, "rank"));
     }
-    let row = |fate: &Fate| Row {
-        line: fate.line,
-        ..Row::new(fate.tone, fate.name, &counted(fate.ranks.len(), "rank"), &fate.ranks.abridged(6))
+    let row = |fate: &Fate| {
+        let (name, detail) = describe(&fate.ranks);
+        Row { line: fate.line, ..Row::new(fate.tone, fate.name, &name, &detail) }
     };
     let heading = counted(size, "rank") + if size == u64::from(stated) { "" } else { " or more" };
     vec![Section::list(&heading, Layout::Legend, fates.iter().map(row).collect()), grid]
+}
+
+/// How many ranks there are, and which.
+pub fn describe(ranks: &RankSet) -> (String, String) {
+    match ranks.len() {
+        1 => (format!("rank {ranks}"), String::new()),
+        count => (counted(count, "rank"), format!("({})", ranks.abridged(6))),
+    }
 }
 
 /// Each rank has the first fate that fits it. A fate that no rank had is left out.

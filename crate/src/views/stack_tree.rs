@@ -1,9 +1,11 @@
 //! Every process's stack in one tree, with who took each branch, so that the odd one stands out.
 
 use super::figure::{Layout, Row, Section, Tone};
+use super::ranks::describe;
 use super::stack::{folded, frame_row, same_place};
 use crate::diagnose::Diagnosis;
 use crate::job::Fold;
+use crate::knowledge::Nature;
 use crate::report::{Frame, Owner, RankSet, Role};
 use crate::text::counted;
 
@@ -20,7 +22,10 @@ struct Path<'a> {
 pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
     let unmerged = diagnosis.unmerged_cases();
     let mut paths = Vec::new();
-    for case in diagnosis.cases.iter().filter(|case| case.role != Role::Noise) {
+    // A launcher's report names a rank, but any stack in it is the launcher's own.
+    for case in
+        diagnosis.cases.iter().filter(|case| case.role != Role::Noise && case.nature != Nature::Launcher)
+    {
         for member in unmerged.iter().filter(|member| case.members.contains(&member.members[0])) {
             let is_named = member.fold.processes.iter().any(|(who, ..)| who.pid.is_some());
             let is_usable = !member.event().mixed && (is_named || !member.fold.ranks.is_empty());
@@ -80,8 +85,8 @@ fn branch(paths: &[&Path<'_>], depth: usize) -> Row {
         Tone::Victim => "consequence",
         _ => "",
     };
-    let crowd = Crowd::of(paths);
-    Row { badge: badge.to_owned(), children, ..Row::new(tone, "", &crowd.name(), &crowd.detail()) }
+    let (name, detail) = Crowd::of(paths).words();
+    Row { badge: badge.to_owned(), children, ..Row::new(tone, "", &name, &detail) }
 }
 
 /// The processes on a branch.
@@ -112,18 +117,16 @@ impl Crowd {
         self.ranks.len() + self.pids.len() as u64
     }
 
-    fn name(&self) -> String {
-        let noun = if self.pids.is_empty() { "rank" } else { "process" };
-        counted(self.size(), noun) + if self.has_more { " or more" } else { "" }
-    }
-
-    fn detail(&self) -> String {
-        let ranks = self.ranks.abridged(6);
-        match (&self.pids[..], ranks.is_empty()) {
-            ([], _) => ranks,
-            ([only], true) => format!("pid {only}"),
-            ([first, rest @ ..], true) => format!("pid {first} and {} more", rest.len()),
-            (pids, false) => format!("rank {ranks}, and {} of unknown rank", pids.len()),
+    /// How many there are, and which.
+    fn words(&self) -> (String, String) {
+        let count = counted(self.size(), "process") + if self.has_more { " or more" } else { "" };
+        match (&self.pids[..], self.ranks.is_empty()) {
+            ([], _) => describe(&self.ranks),
+            ([only], true) => (format!("pid {only}"), String::new()),
+            ([first, ..], true) => (count, format!("pid {first} and others")),
+            (pids, false) => {
+                (count, format!("rank {}, and {} of unknown rank", self.ranks.abridged(6), pids.len()))
+            }
         }
     }
 }

@@ -26,6 +26,16 @@ export class App {
     return this.verdict.locator(`[data-question="${question}"]`);
   }
 
+  /**
+   * Opens one of the views, and gives whichever is on show.
+   * @param {string} name
+   */
+  async view(name) {
+    await this.page.getByRole("tab", { name }).click();
+    await this.page.getByRole("tabpanel", { name }).waitFor();
+    return this.page.getByRole("tabpanel");
+  }
+
   /** @param {string} text */
   async paste(text) {
     await this.page.evaluate((content) => navigator.clipboard.writeText(content), text);
