@@ -107,7 +107,10 @@ fn the_senders_verdict_stands_and_brings_no_command_or_url() {
     assert_eq!((finding.class, &finding.blame), (Class::Abort, &report.findings[0].blame));
     assert_eq!(finding.next, []);
     let [cause] = &finding.causes[..] else { panic!("{:?}", finding.causes) };
-    assert_eq!((&*cause.text, &cause.url), ("From the sender's whole log: nothing that any rule knows", &None));
+    assert_eq!(
+        (&*cause.text, &cause.url),
+        ("From the sender's whole log: nothing that any rule knows", &None)
+    );
     assert_eq!(opened.dissent(&analysis).as_deref(), Some("No known fault"));
 }
 

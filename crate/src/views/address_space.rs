@@ -48,7 +48,9 @@ pub fn section(finding: &Finding, case: &Case<'_>) -> Option<Section> {
     let mut pin = |address: Address, row: Row| {
         let index = stretches.partition_point(|stretch| stretch.end <= address.0).min(stretches.len() - 1);
         stretches[index].is_dull = false;
-        stretches[index].row.children.push(Row { lead: address.to_string(), ..row });
+        let pins = &mut stretches[index].row.children;
+        let at = pins.partition_point(|pin| Address::parse(&pin.lead) <= Some(address));
+        pins.insert(at, Row { lead: address.to_string(), ..row });
     };
     if let Some(address) = finding.address {
         let within = map.region_of(address.0).map(|region| {

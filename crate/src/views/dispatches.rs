@@ -48,15 +48,21 @@ pub fn lines(dispatch: &Dispatch, event: &Event) -> Option<Span> {
 
 pub fn geometry(dispatch: &Dispatch) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (lead, size, unit) in [("Grid", dispatch.blocks, "blocks"), ("Block", dispatch.threads, "threads")] {
-        rows.extend(size.map(|size| Row::new(Tone::Plain, lead, &extent(size), unit)));
-    }
-    let shared = [(dispatch.shared_bytes, "in all"), (dispatch.dynamic_shared_bytes, "dynamic")];
-    for (bytes, kind) in shared {
+    for (lead, size, unit) in [("Grid", dispatch.blocks, "block"), ("Block", dispatch.threads, "thread")] {
+        let plural = if size == Some([1; 3]) { "" } else { "s" };
         rows.extend(
-            bytes.map(|bytes| Row::new(Tone::Plain, "Shared memory", &counted(bytes.into(), "byte"), kind)),
+            size.map(|size| Row::new(Tone::Plain, lead, &format!("{} {unit}{plural}", extent(size)), "")),
         );
     }
+    let bytes = |bytes: u32| counted(bytes.into(), "byte");
+    let dynamic = dispatch.dynamic_shared_bytes.map(bytes);
+    let shared = match dispatch.shared_bytes {
+        Some(all) => Some((bytes(all), dynamic.map(|part| format!("of which {part} dynamic")))),
+        None => dynamic.map(|part| (part, Some("dynamic".to_owned()))),
+    };
+    rows.extend(
+        shared.map(|(size, kind)| Row::new(Tone::Plain, "Shared memory", &size, &kind.unwrap_or_default())),
+    );
     rows
 }
 

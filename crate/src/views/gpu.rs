@@ -29,13 +29,21 @@ pub fn sections(finding: &Finding, case: &Case<'_>) -> Vec<Section> {
     rows.extend(event.dispatches.last().map(dispatches::geometry).unwrap_or_default());
     let mut sections = vec![Section::list("", Layout::Table, rows)];
     if let Some((low, high)) = gpu.bounds {
-        sections.push(lattice("block", low.block, high.block, &gpu.threads, |thread| thread.block));
-        let mut threads = lattice("thread", low.thread, high.thread, &gpu.threads, |thread| thread.thread);
-        threads.caption = format!(
-            "Filled cells are from {}. A checker prints only so many, so others may have faulted too. \
-             The log does not give the launch's size.",
-            counted(gpu.threads.len() as u64, "report")
-        );
+        let (kept, count) = (&gpu.threads, case.fold.count);
+        let has_more = count > kept.len() as u64;
+        sections.push(lattice("block", (low, high), kept, has_more, |thread| thread.block));
+        let mut threads = lattice("thread", (low, high), kept, has_more, |thread| thread.thread);
+        threads.caption = match has_more {
+            true => format!(
+                "Solid cells are from the first {} of {}. The rest lie among them and the tinted cells.",
+                kept.len(),
+                counted(count, "report")
+            ),
+            false => format!(
+                "Solid cells are from {}. A checker prints only so many, so others may have faulted too.",
+                counted(count, "report")
+            ),
+        } + " The log does not give the launch's size.";
         threads.evidence.clone_from(&finding.evidence);
         sections.push(threads);
         sections.extend(block::section(case));
@@ -45,21 +53,23 @@ pub fn sections(finding: &Finding, case: &Case<'_>) -> Vec<Section> {
     sections
 }
 
-/// The indices from 0 to `high`, with those that faulted filled. One dimension wraps; of three, z is left out.
+/// The indices from 0 to the highest, with those that faulted filled. One dimension wraps; of three, z is left out.
 fn lattice(
     noun: &str,
-    low: [u32; 3],
-    high: [u32; 3],
+    bounds: (GpuThread, GpuThread),
     faulted: &[GpuThread],
+    has_more: bool,
     index_of: fn(&GpuThread) -> [u32; 3],
 ) -> Section {
+    let (low, high) = (index_of(&bounds.0), index_of(&bounds.1));
     let is_flat = high[1] == 0;
     let most_across = match (is_flat, noun) {
         (true, "thread") => 1024,
         (true, _) => 256,
         (false, _) => COLUMNS,
     };
-    let (step_x, step_y) = (high[0] / most_across + 1, high[1] / COLUMNS + 1);
+    let (step_x, step_y) =
+        ((high[0] / most_across + 1).next_power_of_two(), (high[1] / COLUMNS + 1).next_power_of_two());
     let (across, down) = (high[0] / step_x + 1, high[1] / step_y + 1);
     let span = |index: u32, step: u32| range(index * step, (index * step).saturating_add(step - 1));
     let mut cells = Vec::new();
@@ -68,7 +78,13 @@ fn lattice(
             true => format!("{noun} {}", span(x, step_x)),
             false => format!("{noun} x {}, y {}", span(x, step_x), span(y, step_y)),
         };
-        cells.push(Cell { tone: Tone::Absent, title, rank: None, line: None });
+        let may_have = has_more && x >= low[0] / step_x && y >= low[1] / step_y;
+        cells.push(Cell {
+            tone: if may_have { Tone::Victim } else { Tone::Absent },
+            title,
+            rank: None,
+            line: None,
+        });
     }
     for [x, y, _] in faulted.iter().map(index_of) {
         cells[(y / step_y * across + x / step_x) as usize].tone = Tone::Fault;

@@ -1,7 +1,7 @@
 //! Every rank of the job as a cell: culprit, victim or silent.
 
 use super::figure::{Cell, Cells, Figure, Layout, Row, Section, Tone};
-use crate::diagnose::Diagnosis;
+use crate::diagnose::{Case, Diagnosis};
 use crate::job::Job;
 use crate::report::{Rank, RankSet, Report, Role, Span};
 use crate::text::counted;
@@ -31,7 +31,7 @@ pub fn sections(report: &Report, diagnosis: &Diagnosis<'_>) -> Vec<Section> {
     for set in of_findings.chain(job.folds.iter().map(|fold| &fold.ranks)) {
         everyone.insert_range(0, set.last().map_or(0, |rank| rank.0).max(stated.saturating_sub(1)));
     }
-    let (size, fates) = (everyone.len(), fates(report, everyone));
+    let (size, fates) = (everyone.len(), fates(report, everyone, job));
     if size < 2 || fates.iter().all(|fate| fate.tone == Tone::Absent) {
         return Vec::new();
     }
@@ -50,6 +50,13 @@ pub fn sections(report: &Report, diagnosis: &Diagnosis<'_>) -> Vec<Section> {
     if bin > 1 {
         grid.caption = format!("Each cell is {}, and shows the worst among them.", counted(bin, "rank"));
     }
+    let names_no_rank = |case: &Case<'_>| {
+        case.role != Role::Noise
+            && case.fold.processes.iter().any(|(who, ..)| who.pid.is_some() && who.rank.is_none())
+    };
+    if fates.iter().any(|fate| fate.tone == Tone::Absent) && diagnosis.cases.iter().any(names_no_rank) {
+        grid.caption += " Some reports give a pid and no rank, and may be from the hollow cells.";
+    }
     let row = |fate: &Fate| {
         let (name, detail) = describe(&fate.ranks);
         Row { line: fate.line, ..Row::new(fate.tone, fate.name, &name, &detail) }
@@ -67,7 +74,7 @@ pub fn describe(ranks: &RankSet) -> (String, String) {
 }
 
 /// Each rank has the first fate that fits it. A fate that no rank had is left out.
-fn fates(report: &Report, mut rest: RankSet) -> Vec<Fate> {
+fn fates(report: &Report, mut rest: RankSet, job: &Job) -> Vec<Fate> {
     let waited = report.primary().is_some_and(|finding| !finding.reported_by.is_empty());
     let kinds = [
         (Role::Primary, if waited { "Suspect" } else { "Culprit" }),
@@ -89,7 +96,9 @@ fn fates(report: &Report, mut rest: RankSet) -> Vec<Fate> {
         fates.push(Fate { tone: Tone::of(role), name, ranks: rest.without(&left), line });
         rest = left;
     }
-    fates.push(Fate { tone: Tone::Absent, name: "Silent", ranks: rest, line: None });
+    // A link may have left out what these ranks said.
+    let name = if job.files.iter().any(|file| file.has_gaps) { "Not known" } else { "Silent" };
+    fates.push(Fate { tone: Tone::Absent, name, ranks: rest, line: None });
     fates.retain(|fate| !fate.ranks.is_empty());
     fates
 }

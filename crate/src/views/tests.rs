@@ -239,6 +239,23 @@ fn faulting_threads_and_their_offsets_are_drawn() {
 }
 
 #[test]
+fn blocks_of_reports_that_were_not_kept_are_not_shown_as_sound() {
+    let early = std::iter::repeat_n(("0,0,0", "1,0,0", 0x70_0190), 4096);
+    let gpu = view(&memcheck(early.chain([("0,0,0", "2,0,0", 0x70_0190)])), Topic::Gpu);
+    let tones: Vec<_> = groups(&gpu[1])[0].cells.iter().map(|cell| cell.tone).collect();
+    assert_eq!(tones, [Tone::Absent, Tone::Fault, Tone::Victim]);
+}
+
+#[test]
+fn ranks_are_not_called_silent_when_lines_were_left_out() {
+    let mut analyser = Analyser::new();
+    analyser.omit_lines(100);
+    analyser.feed_line("srun: error: n1: task 3: Segmentation fault");
+    let legend = &sections_of(&analyser.finish().unwrap(), Topic::Ranks)[0];
+    assert_eq!(outline(legend.rows()), ["Culprit | rank 3", "Not known | 3 ranks | (0-2)"]);
+}
+
+#[test]
 fn the_largest_grid_of_blocks_stays_small() {
     let gpu = view(&memcheck([("1,2,0", "4294967295,4294967295,9", 0x70_0190)]), Topic::Gpu);
     assert_eq!(groups(&gpu[1]).iter().map(|row| row.cells.len()).collect::<Vec<_>>(), [32; 32]);
