@@ -10,9 +10,9 @@ mod redact;
 mod tests;
 mod urls;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::link::{LeftOut, LinkError, Opened, View, is_link, link_fragment, link_payload};
@@ -45,7 +45,7 @@ pub struct Share {
     pub files: Vec<(usize, Marked)>,
     /// What the link leaves out.
     pub left_out: LeftOut,
-    /// The replacements that show in the link or the Markdown, by kind.
+    /// The replacements that show in the link or the Markdown, in order of appearance.
     pub replacements: Vec<Replacement>,
     /// A search for the crash in a library's tracker.
     pub search: Option<Search>,
@@ -65,7 +65,7 @@ pub struct SharedLine {
 }
 
 /// A row of the replacement table.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Replacement {
     /// Why it was replaced.
     pub kind: Kind,
@@ -125,9 +125,8 @@ impl Share {
         let markdown = markdown::render(&redacted, &made.lines, &view.note, link.as_deref());
 
         let lines: Vec<_> = made.lines.iter().map(|line| previewed(line, report, &mut redactor)).collect();
-        let files: BTreeSet<_> = lines.iter().map(|line| line.file).collect();
-        let files: Vec<_> =
-            files.into_iter().map(|file| (file, redactor.redact(&report.files[file].name))).collect();
+        let files = lines.chunk_by(|a, b| a.file == b.file).map(|lines| lines[0].file);
+        let files: Vec<_> = files.map(|file| (file, redactor.redact(&report.files[file].name))).collect();
         let hosts = made.findings.iter().filter_map(|&index| report.findings[index].host.as_ref());
         let hosts: Vec<_> = hosts.map(|host| redactor.redact(host)).collect();
         let marked = lines.iter().map(|line| &line.text).chain(files.iter().map(|(_, name)| name));
@@ -162,5 +161,6 @@ fn replacements<'a>(texts: impl Iterator<Item = &'a Marked>) -> Vec<Replacement>
             stand_in: text[range.clone()].to_owned(),
         })
     });
-    rows.collect::<BTreeSet<_>>().into_iter().collect()
+    let mut seen = FxHashSet::default();
+    rows.filter(|row| seen.insert(row.original.clone())).collect()
 }

@@ -115,6 +115,18 @@ fn the_senders_verdict_stands_and_brings_no_command_or_url() {
 }
 
 #[test]
+fn markdown_does_not_say_that_silent_ranks_reported() {
+    let mut report = report_of("x", 1);
+    let [ranks, reported_by] = ["0,2", "1,3"].map(|set| RankSet::parse(set).unwrap());
+    report.findings[0] = Finding { ranks, reported_by, count: 2, ..Finding::default() };
+    let markdown = Share::new(&report, &Options::default(), &Site::default()).unwrap().markdown;
+    assert!(
+        markdown.contains("2 reports, pointing at 2 ranks (0, 2)\n- **Waiting ranks:** 1, 3"),
+        "{markdown}"
+    );
+}
+
+#[test]
 fn refuses_what_cannot_fit() {
     let share = |options| Share::new(&report_of("x", 1), &options, &Site::default());
     assert_eq!(

@@ -16,7 +16,7 @@ pub fn choices(draft: Draft) -> AnyView {
         </fieldset>
         <input
             aria-label="More words to redact"
-            placeholder="More words to redact, with commas between them"
+            placeholder="More words, separated by commas"
             autocomplete="off"
             autocapitalize="none"
             spellcheck="false"

@@ -1,6 +1,6 @@
 //! Turns the sender's report into a link's stored summary.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::View;
 use super::names::Named;
@@ -31,12 +31,10 @@ pub fn summarise(
 ) -> Summary {
     let kept = || findings.iter().map(|&index| &report.findings[index]);
     let cited = kept().flat_map(|finding| finding.evidence.first()).chain(&view.lines).map(|span| span.file);
-    let mut files: BTreeSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
-    if report.files.len() <= 4 {
-        files.extend(0..report.files.len()); // That a rank's file is empty is evidence too.
-    }
-    files.retain(|&file| file < report.files.len());
-    let numbering = Numbering { files: files.into_iter().collect(), findings };
+    let used: FxHashSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
+    // A few files are all listed: that a rank's file is empty is evidence too.
+    let files = (0..report.files.len()).filter(|file| report.files.len() <= 4 || used.contains(file));
+    let numbering = Numbering { files: files.collect(), findings };
 
     let mut runs: Vec<Run> = Vec::new();
     for [file, line, _] in lines.iter().filter_map(|line| numbering.run(&Span::line(line.file, line.line))) {
@@ -67,12 +65,16 @@ pub fn summarise(
     }
 }
 
-/// The keys of the frames that are marked "not my code", in order.
+/// The keys of the frames that are marked "not my code".
 pub fn disowned_keys(report: &Report) -> Vec<String> {
     let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
-    let keys: BTreeSet<_> =
-        frames.filter(|frame| frame.owner == Owner::Disowned).map(|frame| &frame.key).collect();
-    keys.into_iter().cloned().collect()
+    let mut keys = Vec::new();
+    for frame in frames.filter(|frame| frame.owner == Owner::Disowned) {
+        if !keys.contains(&frame.key) {
+            keys.push(frame.key.clone());
+        }
+    }
+    keys
 }
 
 /// A link numbers only the files and findings that it holds.

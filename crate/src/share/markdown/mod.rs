@@ -108,7 +108,9 @@ fn extent(finding: &Finding) -> String {
     let reports = (finding.count > 1).then(|| counted(finding.count, "report"));
     let ranks =
         (ranks.len() > 1).then(|| format!("{} ({})", counted(ranks.len(), "rank"), ranks.abridged(12)));
-    reports.into_iter().chain(ranks).collect::<Vec<_>>().join(" from ")
+    // The ranks at fault for a timeout are those that did not report it.
+    let joint = if finding.reported_by.is_empty() { " from " } else { ", pointing at " };
+    reports.into_iter().chain(ranks).collect::<Vec<_>>().join(joint)
 }
 
 fn place(at: &Location) -> String {
