@@ -18,6 +18,7 @@ use leptos::prelude::*;
 
 use crate::job::Job;
 use crate::session::Session;
+use crate::ui::{Icon, icon};
 use notices::{Busy, Explanation, Notices};
 use overview::Overview;
 use scroller::Scroller;
@@ -31,6 +32,8 @@ pub fn LogViewer() -> impl IntoView {
     let viewer = Viewer::new(Session::get(), job);
     let search = Search::new(viewer);
     let pane = NodeRef::<Section>::new();
+    // Where the page was before a link brought the log into sight.
+    let came_from = StoredValue::new(0.0);
     Effect::new(move |ran_before: Option<()>| {
         let into_sight = job.jump.get() && ran_before.is_some();
         match job.lines.get_untracked() {
@@ -40,12 +43,16 @@ pub fn LogViewer() -> impl IntoView {
             None => {}
         }
         if let Some(pane) = pane.get_untracked().filter(|_| into_sight) {
+            came_from.set_value(window().scroll_y().unwrap_or(0.0));
             pane.scroll_into_view_with_bool(false);
         }
     });
+    let go_back = move |_| window().scroll_to_with_x_and_y(0.0, came_from.get_value());
     view! {
         <section class="log" aria-label="Log" data-testid="log" node_ref=pane>
-            <Toolbar viewer search />
+            <Toolbar viewer search>
+                <button class="button log-return" on:click=go_back>{icon(Icon::Up)} "Diagnosis"</button>
+            </Toolbar>
             <Notices viewer />
             <div class="log-body">
                 <Scroller viewer search />

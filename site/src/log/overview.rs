@@ -8,6 +8,8 @@ use super::state::{Move, Viewer};
 
 /// The strip's resolution.
 const STEPS: u64 = 400;
+/// Fewer rows than this need no overview, and their bands would not line up with them.
+const FEW_ROWS: u64 = 40;
 
 /// It repeats what the chain and the keys give, so it is hidden from screen readers.
 #[component]
@@ -59,7 +61,13 @@ pub fn Overview(viewer: Viewer, search: Search) -> impl IntoView {
         }
     };
     view! {
-        <div class="log-overview" aria-hidden="true" on:pointerdown=follow on:pointermove=follow>
+        <div
+            class="log-overview"
+            class:needless=move || viewer.rows.get().count() < FEW_ROWS
+            aria-hidden="true"
+            on:pointerdown=follow
+            on:pointermove=follow
+        >
             {in_sight}
             {findings}
             {matches}

@@ -13,7 +13,7 @@ use crate::keys::on_key;
 const LISTED_FILES: usize = 2000;
 
 #[component]
-pub fn Toolbar(viewer: Viewer, search: Search) -> impl IntoView {
+pub fn Toolbar(viewer: Viewer, search: Search, children: Children) -> impl IntoView {
     let toggle = |label: &'static str, key: &'static str, state: RwSignal<bool>| {
         let flip = move || state.update(|on| *on = !*on);
         on_key(key, flip);
@@ -30,6 +30,7 @@ pub fn Toolbar(viewer: Viewer, search: Search) -> impl IntoView {
             <ProcessField viewer />
             {toggle("Evidence only", "e", viewer.evidence_only)}
             {toggle("Wrap", "w", viewer.wrap)}
+            {children()}
         </div>
     }
 }
