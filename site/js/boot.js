@@ -1,5 +1,5 @@
 // Loads the page's code, and gives it what differs between the hosted site and the single file.
-/* global wasm_bindgen */
+/* global IS_PACKED, unpacker, wasm_bindgen */
 /* exported host */
 
 const assets = /** @type {HTMLScriptElement} */ (document.currentScript).src;
@@ -22,10 +22,15 @@ async function load(name, base) {
 }
 
 /** @param {string} name */
+const bytesOf = async (name) => new Uint8Array(await (await load(name, assets)).arrayBuffer());
+
+const unpackerReady = IS_PACKED && unpacker({ module_or_path: bytesOf("firstfault-unpack_bg.wasm") });
+
+/** @param {string} name */
 async function compile(name) {
-  const { body } = await load(name, assets);
-  // Not every static server knows the type, and streaming compilation insists on it.
-  return WebAssembly.compileStreaming(new Response(body, { headers: { "content-type": "application/wasm" } }));
+  if (!IS_PACKED) return WebAssembly.compile(await bytesOf(name));
+  const [packed] = await Promise.all([bytesOf(`${name}.lzma`), unpackerReady]);
+  return WebAssembly.compile(unpacker.unpack(packed));
 }
 
 const pageModule = compile("firstfault-page_bg.wasm");

@@ -60,7 +60,10 @@ class ChunkReader {
   }
 }
 
-self.addEventListener("unhandledrejection", (event) => die(String(event.reason)));
+self.addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  die(String(event.reason));
+});
 self.addEventListener("error", (event) => {
   event.preventDefault();
   die(event.message);

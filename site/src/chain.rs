@@ -94,7 +94,7 @@ fn link(job: Job, index: usize, finding: &Finding) -> impl IntoView + use<> {
         (_, Some(rank), _) => Some(format!("rank {rank}")),
         (.., pid) => pid.map(|pid| format!("pid {pid}")),
     };
-    let times = (finding.count > 1).then(|| format!("{} times", grouped(finding.count)));
+    let times = (finding.count > 1).then(|| format!("{} reports", grouped(finding.count)));
     let line = finding.evidence.first().map(|span| format!("line {}", grouped(span.first_line)));
     let details = [Some(role_name(finding).to_owned()), who, times, line];
     let select = move |_| {

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::write::MultiGzDecoder;
 
-use super::{FileKind, InputError, SNIFF_BYTES, Unicode, sniff};
+use super::{FileKind, InputError, SNIFF_BYTES, sniff};
 use crate::limits;
 
 /// Text is handed on in pieces of about this size, which stay in the processor's cache.
@@ -19,7 +19,8 @@ pub struct Decoder {
     /// The first bytes, held until there are enough to recognise the file; then `None`.
     head: Option<Vec<u8>>,
     gzip: Option<Inflater>,
-    unicode: Unicode,
+    encoding: encoding_rs::Decoder,
+    text: String,
     sampled: usize,
     unprintable: usize,
 }
@@ -34,7 +35,8 @@ struct Inflater {
 
 impl Default for Decoder {
     fn default() -> Self {
-        Self { head: Some(Vec::new()), gzip: None, unicode: Unicode::default(), sampled: 0, unprintable: 0 }
+        let encoding = encoding_rs::UTF_8.new_decoder();
+        Self { head: Some(Vec::new()), gzip: None, encoding, text: String::new(), sampled: 0, unprintable: 0 }
     }
 }
 
@@ -82,8 +84,10 @@ impl Decoder {
     }
 
     fn decode(&mut self, bytes: &[u8], last: bool, sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
-        let text = self.unicode.decode(bytes, last);
-        for c in text.chars().take(SAMPLE_CHARS - self.sampled) {
+        self.text.clear();
+        self.text.reserve(self.encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _ = self.encoding.decode_to_string(bytes, &mut self.text, last);
+        for c in self.text.chars().take(SAMPLE_CHARS - self.sampled) {
             self.sampled += 1;
             // NUL is not counted: a crashed node leaves runs of it in real logs.
             self.unprintable += usize::from(c.is_control() && !"\0\t\n\r\x08\x0c\x1b".contains(c));
@@ -94,7 +98,7 @@ impl Decoder {
                 advice: "give the job's text output instead",
             });
         }
-        sink(&text);
+        sink(&self.text);
         Ok(())
     }
 }

@@ -3,9 +3,7 @@
 mod decoder;
 mod error;
 mod magic;
-mod unicode;
 
 pub use decoder::Decoder;
 pub use error::InputError;
 pub use magic::{FileKind, SNIFF_BYTES, sniff};
-pub use unicode::Unicode;

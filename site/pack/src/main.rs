@@ -1,5 +1,7 @@
-//! Trunk's last step. It bundles the scripts and styles, moves the assets to a folder named after their
-//! content, and writes the service worker and the single file.
+//! Trunk's last step. It bundles the scripts and styles, packs the WASM, moves the assets to a folder named
+//! after their content, and writes the service worker and the single file.
+
+mod shrink;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -10,17 +12,26 @@ use sha2::{Digest, Sha256};
 
 const STYLE_TAG: &str = r#"<link rel="stylesheet" href="assets/style.css">"#;
 const SCRIPT_TAG: &str = r#"<script src="assets/page.js"></script>"#;
-/// What `boot.js` loads.
-const LOADED: [&str; 3] = ["firstfault-page_bg.wasm", "firstfault-worker_bg.wasm", "firstfault-worker.js"];
 
 fn main() -> io::Result<()> {
     let dist = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").expect("Trunk runs this, as a hook"));
     let (site, assets) = (Path::new("site"), dist.join("assets"));
     let joined = |paths: &[PathBuf]| paths.iter().map(fs::read_to_string).collect::<io::Result<String>>();
 
-    let (page_glue, worker_glue) = (assets.join("firstfault-page.js"), assets.join("firstfault-worker.js"));
-    fs::write(assets.join("page.js"), joined(&[page_glue.clone(), site.join("js/boot.js")])?)?;
-    fs::remove_file(page_glue)?;
+    let is_packed = env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release");
+    if is_packed {
+        pack_modules(&assets)?;
+    }
+    // Each module's glue calls itself `wasm_bindgen`.
+    let unpacker = String::from_utf8_lossy(&take(&assets.join("firstfault-unpack.js"))?).into_owned();
+    let unpacker = format!("const unpacker = (() => {{\n{unpacker}\nreturn wasm_bindgen;\n}})();\n");
+    let page_glue = String::from_utf8_lossy(&take(&assets.join("firstfault-page.js"))?).into_owned();
+    let boot = fs::read_to_string(site.join("js/boot.js"))?;
+    fs::write(
+        assets.join("page.js"),
+        format!("const IS_PACKED = {is_packed};\n{unpacker}{page_glue}{boot}"),
+    )?;
+    let worker_glue = assets.join("firstfault-worker.js");
     fs::write(&worker_glue, joined(&[worker_glue.clone(), site.join("js/worker.js")])?)?;
     fs::write(assets.join("style.css"), joined(&files_in(&site.join("styles"))?)?)?;
     fs::copy(site.join("site.toml"), dist.join("site.toml"))?;
@@ -36,11 +47,30 @@ fn main() -> io::Result<()> {
     }
     let folder = format!("assets-{:.12x}", content.finalize());
     let names: Vec<String> =
-        ["page.js", "style.css"].iter().chain(&LOADED).map(|name| format!("{folder}/{name}")).collect();
+        files_in(&assets)?.iter().map(|file| format!("{folder}/{}", name_of(file))).collect();
     let build = serde_json::json!({ "folder": folder, "assets": names });
     fs::write(dist.join("sw.js"), format!("const BUILD = {build};\n{}", joined(&[site.join("js/sw.js")])?))?;
     fs::write(dist.join("index.html"), html.replace("\"assets/", &format!("\"{folder}/")))?;
     fs::rename(assets, dist.join(folder))
+}
+
+fn pack_modules(assets: &Path) -> io::Result<()> {
+    // This program is target/debug/firstfault-pack.
+    let map = env::current_exe()?.with_file_name("../wasm32-unknown-unknown/wasm/firstfault-worker.map");
+    let mut worker = take(&assets.join("firstfault-worker_bg.wasm"))?;
+    shrink::blank_legacy_tables(&mut worker, &fs::read_to_string(map)?)?;
+    fs::write(assets.join("firstfault-worker_bg.wasm.lzma"), shrink::lzma(&worker)?)?;
+    let page = take(&assets.join("firstfault-page_bg.wasm"))?;
+    fs::write(assets.join("firstfault-page_bg.wasm.lzma"), shrink::lzma(&page)?)
+}
+
+/// Reads a file and removes it.
+fn take(path: &Path) -> io::Result<Vec<u8>> {
+    fs::read(path).and_then(|bytes| fs::remove_file(path).map(|()| bytes))
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
 }
 
 fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -56,8 +86,11 @@ fn single_file(html: &str, dist: &Path) -> io::Result<String> {
     let script = fs::read_to_string(assets.join("page.js"))?.replace("\r\n", "\n");
     let style = fs::read_to_string(assets.join("style.css"))?;
     let mut blocks = String::new();
-    for path in [dist.join("site.toml")].into_iter().chain(LOADED.map(|name| assets.join(name))) {
-        let name = path.file_name().unwrap_or_default().display();
+    for path in [dist.join("site.toml")].into_iter().chain(files_in(&assets)?) {
+        let name = name_of(&path);
+        if name == "page.js" || name == "style.css" {
+            continue;
+        }
         let content = BASE64_STANDARD.encode(fs::read(&path)?);
         blocks += &format!("<script type=\"text/plain\" id=\"{name}\">{content}</script>\n");
     }

@@ -2,20 +2,24 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use web_sys::DragEvent;
+use web_sys::{DragEvent, Event};
 
 use super::Destination;
 use crate::keys::happened_in;
 use crate::session::Session;
+
+fn destination_of(event: &Event) -> Destination {
+    if happened_in(event, ".adds, dialog:has(.adds)") { Destination::ThisJob } else { Destination::NewJob }
+}
 
 /// Also holds the page's first file input, which always starts a new job.
 #[component]
 pub fn Anywhere() -> impl IntoView {
     let session = Session::get();
     window_event_listener(ev::paste, move |event| {
-        if !happened_in(&event, "input, textarea, dialog, .target") {
+        if !happened_in(&event, "input, textarea, dialog:not(:has(.adds))") {
             event.prevent_default();
-            Destination::NewJob.take_transfer(session, event.clipboard_data());
+            destination_of(&event).take_transfer(session, event.clipboard_data());
         }
     });
 
@@ -41,9 +45,7 @@ pub fn Anywhere() -> impl IntoView {
     window_event_listener(ev::drop, move |event| {
         if has_files(&event) || happened_in(&event, ".target") {
             event.prevent_default();
-            let adds = happened_in(&event, ".adds, dialog:has(.adds)");
-            let destination = if adds { Destination::ThisJob } else { Destination::NewJob };
-            destination.take_transfer(session, event.data_transfer());
+            destination_of(&event).take_transfer(session, event.data_transfer());
         }
         dragging.set(false);
     });

@@ -46,7 +46,6 @@ pub fn Target(destination: Destination) -> impl IntoView {
                 spellcheck="false"
                 autocomplete="off"
                 autocapitalize="off"
-                autofocus=adds
                 on:input:target=move |event| on_input(event.target().value())
                 on:paste=move |event| {
                     event.prevent_default();

@@ -1,6 +1,7 @@
 //! Where a file's lines are, in 8 bytes for every 256 KiB.
 
-use firstfault::internal::{FileKind, Unicode, sniff};
+use encoding_rs::{Encoding, UTF_8};
+use firstfault::internal::{FileKind, sniff};
 
 /// Even, so that a mark never splits a UTF-16 unit.
 const STRIDE: u64 = 256 << 10;
@@ -36,9 +37,8 @@ impl LineIndex {
         sniff(&self.head) == FileKind::Gzip
     }
 
-    /// A decoder for any stretch that starts at a mark. A byte order mark stays in, and is never shown.
-    pub fn decoder(&self) -> Unicode {
-        Unicode::within(&self.head)
+    pub fn encoding(&self) -> &'static Encoding {
+        Encoding::for_bom(&self.head).map_or(UTF_8, |(encoding, _)| encoding)
     }
 
     /// An offset at or before the start of `line`, and the number of the line that the offset lies in.

@@ -137,14 +137,18 @@ async fn scan_file(
     let mut progress = Progress { done: 0, total: end - start };
     // The core's decoder judges a file by its first bytes, so it cannot start in the middle.
     let mut inflater = index.is_gzip().then(Decoder::default);
-    let mut decoder = index.decoder();
+    let mut decoder = index.encoding().new_decoder_with_bom_removal();
+    let mut text = String::new();
     while let Some(chunk) = chunks.next().await? {
         for step in chunk.chunks(STEP_BYTES) {
             if let Some(inflater) = &mut inflater {
                 let pushed = inflater.push(step, &mut |piece| splitter.push(piece, visit));
                 pushed.map_err(|_| Failure::Unreadable(file.name()))?;
             } else {
-                splitter.push(&decoder.decode(step, false), visit);
+                text.clear();
+                text.reserve(decoder.max_utf8_buffer_length(step.len()).unwrap_or(0));
+                let _ = decoder.decode_to_string(step, &mut text, false);
+                splitter.push(&text, visit);
             }
             if splitter.stopped {
                 return Ok(());
@@ -158,7 +162,6 @@ async fn scan_file(
             .finish(&mut |piece| splitter.push(piece, visit))
             .map_err(|_| Failure::Unreadable(file.name()))?;
     }
-    splitter.push(&decoder.decode(&[], true), visit);
     splitter.finish(visit);
     Ok(())
 }
