@@ -26,15 +26,21 @@ const bytesOf = async (name) => new Uint8Array(await (await load(name, assets)).
 
 const unpackerReady = IS_PACKED && unpacker({ module_or_path: bytesOf("firstfault-unpack_bg.wasm") });
 
-/** @param {string} name */
-async function compile(name) {
-  if (!IS_PACKED) return WebAssembly.compile(await bytesOf(name));
-  const [packed] = await Promise.all([bytesOf(`${name}.lzma`), unpackerReady]);
-  return WebAssembly.compile(unpacker.unpack(packed));
+/**
+ * @param {string} name
+ * @param {Promise<Uint8Array>} [dictionary] the module that it was packed against
+ */
+async function wasmBytes(name, dictionary) {
+  if (!IS_PACKED) return bytesOf(name);
+  const [packed, known] = await Promise.all([bytesOf(`${name}.lzma`), dictionary, unpackerReady]);
+  // Lets the page draw itself first.
+  if (known) await new Promise((resolve) => setTimeout(resolve, 30));
+  return unpacker.unpack(packed, known);
 }
 
-const pageModule = compile("firstfault-page_bg.wasm");
-const workerModule = compile("firstfault-worker_bg.wasm");
+const pageBytes = wasmBytes("firstfault-page_bg.wasm");
+const pageModule = pageBytes.then((bytes) => WebAssembly.compile(bytes));
+const workerModule = wasmBytes("firstfault-worker_bg.wasm", pageBytes).then((bytes) => WebAssembly.compile(bytes));
 const workerScript = load("firstfault-worker.js", assets).then((response) => response.text());
 const siteToml = load("site.toml", location.href).then((response) => response.text());
 
@@ -75,6 +81,9 @@ const host = {
   isSingleFile: () => isSingleFile,
 
   siteToml: () => siteToml,
+
+  /** @param {string} name */
+  example: async (name) => new File([await bytesOf(name)], name),
 
   async startWorker() {
     const [script, module] = await Promise.all([workerScript, workerModule]);

@@ -16,5 +16,5 @@ declare const IS_PACKED: boolean;
 /** The glue of site/unpack. */
 declare const unpacker: {
   (options: { module_or_path: Promise<Uint8Array> }): Promise<unknown>;
-  unpack(packed: Uint8Array): Uint8Array<ArrayBuffer>;
+  unpack(packed: Uint8Array, dictionary?: Uint8Array): Uint8Array<ArrayBuffer>;
 };

@@ -2,32 +2,26 @@
 
 /// A log to try.
 pub struct Example {
+    /// Its file in `site/examples`. A log that was written for the purpose is named `synthetic-…`.
+    pub name: &'static str,
     pub title: &'static str,
     /// The tools that it shows.
     pub tools: &'static str,
-    /// Whether it was written for the purpose, rather than captured from a program with a planted bug.
-    pub synthetic: bool,
-    pub name: &'static str,
-    pub text: &'static str,
 }
 
-macro_rules! examples {
-    ($($name:literal, $title:literal, $tools:literal, $synthetic:literal;)*) => {
-        pub const EXAMPLES: &[Example] = &[$(Example {
-            title: $title,
-            tools: $tools,
-            synthetic: $synthetic,
-            name: $name,
-            text: include_str!(concat!("../examples/", $name)),
-        }),*];
-    };
-}
-
-examples! {
-    "torchrun.log", "The wrong rank gets the blame", "PyTorch, torchrun", false;
-    "synthetic-many-ranks.log", "One rank takes 63 down", "Slurm, Intel Fortran", true;
-    "compute-sanitizer.log", "A kernel reads past its array", "CUDA, compute-sanitizer", false;
-    "synthetic-amd-trace.log", "A GPU page fault after a trace", "ROCm, HIP", true;
-    "valgrind.log", "A block is used after it was freed", "Valgrind", false;
-    "synthetic-memory-map.log", "An abort and a wall of addresses", "glibc", true;
-}
+pub const EXAMPLES: &[Example] = &[
+    Example { name: "torchrun.log", title: "The wrong rank gets the blame", tools: "PyTorch, torchrun" },
+    Example {
+        name: "synthetic-many-ranks.log",
+        title: "One rank takes 63 down",
+        tools: "Slurm, Intel Fortran",
+    },
+    Example {
+        name: "compute-sanitizer.log",
+        title: "A kernel reads past its array",
+        tools: "CUDA, compute-sanitizer",
+    },
+    Example { name: "synthetic-amd-trace.log", title: "A GPU page fault after a trace", tools: "ROCm, HIP" },
+    Example { name: "valgrind.log", title: "A block is used after it was freed", tools: "Valgrind" },
+    Example { name: "synthetic-memory-map.log", title: "An abort and a wall of addresses", tools: "glibc" },
+];

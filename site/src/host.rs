@@ -14,6 +14,9 @@ extern "C" {
     /// The text of `site.toml`.
     #[wasm_bindgen(catch, js_name = siteToml)]
     pub async fn site_toml() -> Result<JsValue, JsValue>;
+    /// One of `site/examples`, as a `File`.
+    #[wasm_bindgen(catch)]
+    pub async fn example(name: &str) -> Result<JsValue, JsValue>;
     /// A promise of a new `Worker`.
     #[wasm_bindgen(js_name = startWorker)]
     pub fn start_worker() -> js_sys::Promise;

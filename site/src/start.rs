@@ -5,19 +5,29 @@ use leptos::task::spawn_local;
 
 use crate::examples::{EXAMPLES, Example};
 use crate::host;
-use crate::input::{Destination, Target, text_file};
+use crate::input::{Destination, Target};
 use crate::session::Session;
 use crate::ui::{Icon, icon};
 
 #[component]
 pub fn StartPage() -> impl IntoView {
     let session = Session::get();
+    let open = move |name: &'static str| {
+        spawn_local(async move {
+            match host::example(name).await {
+                Ok(file) => session.analyse(vec![file.into()]),
+                Err(error) => {
+                    session.alert.set(Some(format!("Cannot load the example ({}).", host::describe(error))))
+                }
+            }
+        });
+    };
     let example = move |example: &'static Example| {
         view! {
             <li>
-                <button on:click=move |_| session.analyse(vec![text_file(example.name, example.text)])>
+                <button on:click=move |_| open(example.name)>
                     <strong>{example.title}</strong>
-                    <span>{example.tools} {example.synthetic.then_some(" · synthetic")}</span>
+                    <span>{example.tools} {example.name.starts_with("synthetic-").then_some(" · synthetic")}</span>
                 </button>
             </li>
         }

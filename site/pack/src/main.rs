@@ -34,6 +34,9 @@ fn main() -> io::Result<()> {
     let worker_glue = assets.join("firstfault-worker.js");
     fs::write(&worker_glue, joined(&[worker_glue.clone(), site.join("js/worker.js")])?)?;
     fs::write(assets.join("style.css"), joined(&files_in(&site.join("styles"))?)?)?;
+    for example in files_in(&site.join("examples"))? {
+        fs::copy(&example, assets.join(name_of(&example)))?;
+    }
     fs::copy(site.join("site.toml"), dist.join("site.toml"))?;
 
     let html = fs::read_to_string(dist.join("index.html"))?;
@@ -57,11 +60,11 @@ fn main() -> io::Result<()> {
 fn pack_modules(assets: &Path) -> io::Result<()> {
     // This program is target/debug/firstfault-pack.
     let map = env::current_exe()?.with_file_name("../wasm32-unknown-unknown/wasm/firstfault-worker.map");
+    let page = take(&assets.join("firstfault-page_bg.wasm"))?;
     let mut worker = take(&assets.join("firstfault-worker_bg.wasm"))?;
     shrink::blank_legacy_tables(&mut worker, &fs::read_to_string(map)?)?;
-    fs::write(assets.join("firstfault-worker_bg.wasm.lzma"), shrink::lzma(&worker)?)?;
-    let page = take(&assets.join("firstfault-page_bg.wasm"))?;
-    fs::write(assets.join("firstfault-page_bg.wasm.lzma"), shrink::lzma(&page)?)
+    fs::write(assets.join("firstfault-worker_bg.wasm.lzma"), shrink::lzma(&worker, Some(&page))?)?;
+    fs::write(assets.join("firstfault-page_bg.wasm.lzma"), shrink::lzma(&page, None)?)
 }
 
 /// Reads a file and removes it.

@@ -6,11 +6,14 @@ use std::ops::Range;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasmparser::{Data, DataKind, Operator, Parser, Payload};
 
-/// What `site/unpack` unpacks.
-pub fn lzma(bytes: &[u8]) -> io::Result<Vec<u8>> {
+/// What `site/unpack` unpacks. Whatever `bytes` has in common with `dictionary` costs next to nothing.
+pub fn lzma(bytes: &[u8], dictionary: Option<&[u8]>) -> io::Result<Vec<u8>> {
+    let mut options = LzmaOptions::with_preset(9);
     // WASM is not aligned, so a byte's position predicts nothing.
-    let options = LzmaOptions { pb: 0, dict_size: 4 << 20, nice_len: 273, ..LzmaOptions::with_preset(9) };
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    (options.lc, options.lp, options.pb, options.dict_size) = (3, 0, 0, 4 << 20);
+    options.nice_len = 273;
+    options.preset_dict = dictionary.map(Vec::from);
+    let mut writer = LzmaWriter::new_no_header(Vec::new(), &options, true)?;
     writer.write_all(bytes)?;
     writer.finish()
 }

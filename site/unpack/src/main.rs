@@ -6,13 +6,12 @@ use std::io::Read;
 use lzma_rust2::LzmaReader;
 use wasm_bindgen::prelude::*;
 
-/// The content of an `.lzma` file, or nothing if it is damaged.
+/// Undoes `site/pack`'s `lzma`, whose settings these are. Damaged data gives nothing.
 #[wasm_bindgen]
-pub fn unpack(packed: &[u8]) -> Vec<u8> {
+pub fn unpack(packed: &[u8], dictionary: Option<Vec<u8>>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let read =
-        LzmaReader::new_mem_limit(packed, u32::MAX, None).and_then(|mut lzma| lzma.read_to_end(&mut bytes));
-    read.map_or(Vec::new(), |_| bytes)
+    let reader = LzmaReader::new(packed, u64::MAX, 3, 0, 0, 4 << 20, dictionary.as_deref());
+    reader.and_then(|mut reader| reader.read_to_end(&mut bytes)).map_or(Vec::new(), |_| bytes)
 }
 
 fn main() {}
