@@ -76,10 +76,12 @@ pub fn describe(ranks: &RankSet) -> (String, String) {
 /// Each rank has the first fate that fits it. A fate that no rank had is left out.
 fn fates(report: &Report, mut rest: RankSet, job: &Job) -> Vec<Fate> {
     let waited = report.primary().is_some_and(|finding| !finding.reported_by.is_empty());
+    // With no culprit named, a rank that failed later may be the culprit itself.
+    let has_culprit = waited || report.primary().is_some_and(|finding| !finding.ranks.is_empty());
     let kinds = [
         (Role::Primary, if waited { "Suspect" } else { "Culprit" }),
         (Role::Independent, "Another fault"),
-        (Role::Consequence, "Victim"),
+        (Role::Consequence, if has_culprit { "Victim" } else { "Failed" }),
     ];
     let mut fates = Vec::new();
     for (role, name) in kinds {

@@ -11,6 +11,8 @@ use crate::text::counted;
 
 /// Distinct stacks in the tree. The first fault's come first.
 const PATHS: usize = 48;
+/// Branches of one fork that are in the open.
+const OPEN_BRANCHES: usize = 4;
 
 /// One distinct stack, outermost frame first, and the reports that have it.
 struct Path<'a> {
@@ -26,6 +28,8 @@ pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
     for case in
         diagnosis.cases.iter().filter(|case| case.role != Role::Noise && case.nature != Nature::Launcher)
     {
+        // Those who report a timeout were only waiting for the one at fault.
+        let tone = if case.event().rule.waiting { Tone::Victim } else { Tone::of(case.role) };
         for member in unmerged.iter().filter(|member| case.members.contains(&member.members[0])) {
             let is_named = member.fold.processes.iter().any(|(who, ..)| who.pid.is_some());
             let is_usable = !member.event().mixed && (is_named || !member.fold.ranks.is_empty());
@@ -36,7 +40,7 @@ pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
             let frames = own.map_or(&stack.frames[..], |outermost| &stack.frames[..=outermost]);
             let frames: Vec<_> = frames.iter().rev().filter(|frame| frame.owner != Owner::Handler).collect();
             if !frames.is_empty() {
-                paths.push(Path { frames, fold: &member.fold, tone: Tone::of(case.role) });
+                paths.push(Path { frames, fold: &member.fold, tone });
             }
         }
     }
@@ -44,7 +48,7 @@ pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
     if Crowd::of(&shown).size() < 2 {
         return None;
     }
-    let mut section = Section::list("All stacks, merged", Layout::Tree, branches(&shown, 0));
+    let mut section = Section::list("All stacks, merged", Layout::Tree, branches(&shown, 0, Tone::Plain));
     section.caption = "Outermost call first. The tree forks where processes part ways.".to_owned();
     if paths.len() > PATHS {
         section.caption += &format!(" It shows {PATHS} of {} distinct stacks.", paths.len());
@@ -55,8 +59,8 @@ pub fn section(diagnosis: &Diagnosis<'_>) -> Option<Section> {
     Some(section)
 }
 
-/// A row for each way that `paths` go on from `depth`.
-fn branches(paths: &[&Path<'_>], depth: usize) -> Vec<Row> {
+/// A row for each way that `paths` go on from `depth`, under a branch whose tone is `outer`.
+fn branches(paths: &[&Path<'_>], depth: usize, outer: Tone) -> Vec<Row> {
     let mut ways: Vec<Vec<&Path<'_>>> = Vec::new();
     for &path in paths.iter().filter(|path| path.frames.len() > depth) {
         match ways.iter_mut().find(|way| same_place(way[0].frames[depth], path.frames[depth])) {
@@ -64,10 +68,15 @@ fn branches(paths: &[&Path<'_>], depth: usize) -> Vec<Row> {
             None => ways.push(vec![path]),
         }
     }
-    ways.iter().map(|way| branch(way, depth)).collect()
+    let mut rows: Vec<_> = ways.iter().map(|way| branch(way, depth, outer)).collect();
+    if rows.len() > OPEN_BRANCHES + 1 {
+        let rest = rows.split_off(OPEN_BRANCHES);
+        rows.push(Row::fold(&format!("{} more branches", rest.len()), "", rest));
+    }
+    rows
 }
 
-fn branch(paths: &[&Path<'_>], depth: usize) -> Row {
+fn branch(paths: &[&Path<'_>], depth: usize, outer: Tone) -> Row {
     let first = paths[0];
     let is_shared = |&at: &usize| {
         paths.iter().all(|path| path.frames.get(at).is_some_and(|frame| same_place(frame, first.frames[at])))
@@ -77,9 +86,10 @@ fn branch(paths: &[&Path<'_>], depth: usize) -> Row {
     // The call that left the user's code says what the process was doing.
     let call = frames.iter().rposition(|frame| frame.owner == Owner::User).map_or(0, |own| own + 1);
     let mut children = folded(frames, frames.iter().map(|frame| frame_row(frame)).collect(), call..call + 1);
-    children.extend(branches(paths, end));
     let tone = if paths.iter().all(|path| path.tone == first.tone) { first.tone } else { Tone::Plain };
+    children.extend(branches(paths, end, tone));
     let badge = match tone {
+        _ if tone == outer => "",
         Tone::Fault => "first fault",
         Tone::Independent => "another fault",
         Tone::Victim => "consequence",

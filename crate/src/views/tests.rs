@@ -247,6 +247,19 @@ fn blocks_of_reports_that_were_not_kept_are_not_shown_as_sound() {
 }
 
 #[test]
+fn a_rank_is_no_victim_unless_a_culprit_is_known() {
+    let log = "malloc(): corrupted top size\nsrun: error: n1: tasks 0-3: Terminated\n";
+    assert_eq!(outline(view(log, Topic::Ranks)[0].rows()), ["Failed | 4 ranks | (0-3)"]);
+}
+
+#[test]
+fn a_wide_fork_is_folded() {
+    let stack = |rank| fortran_stack(rank, "error (78): process killed (SIGTERM)", &format!("halo{rank}"));
+    let tree = outline(view(&(0..9).map(stack).collect::<String>(), Topic::Ranks)[2].rows());
+    assert_eq!(tree[tree.len() - 3..], ["  rank 3", "    halo3 | ocean.f90:233", "  5 more branches"]);
+}
+
+#[test]
 fn ranks_are_not_called_silent_when_lines_were_left_out() {
     let mut analyser = Analyser::new();
     analyser.omit_lines(100);
