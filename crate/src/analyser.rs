@@ -15,6 +15,8 @@ use crate::{InputError, Report, Site, limits};
 
 /// How many non-blank lines make the end of a file.
 const TAIL_LINES: usize = 30;
+/// How many make its very end.
+const ENDING_LINES: usize = 10;
 /// How far from the end of a file lines worth reading are looked for.
 const WORTH_READING_REACH: usize = 400;
 
@@ -172,6 +174,9 @@ fn read_end_of_file(job: &mut Job, scanner: &Scanner) {
     for (back, (number, raw, text)) in lines.take(WORTH_READING_REACH).enumerate() {
         if back < TAIL_LINES {
             file.tail_start = number;
+        }
+        if back < ENDING_LINES {
+            file.ending_start = number;
         }
         if back < 3 || (file.worth_reading.len() < 10 && is_alarming(&text)) {
             file.worth_reading.push(number);

@@ -50,6 +50,11 @@ fn explains(cause: &Case<'_>, effect: &Case<'_>) -> bool {
     if is_gpu_fault && is_relayed && cause.event().gpu_error.is_none() {
         return true;
     }
+    // MPICH's launchers clean up with SIGKILL, and list the ranks in no useful order.
+    let (ours, theirs) = (&cause.event().rule, &effect.event().rule);
+    if standing == Exit && effect_standing == Killed && ours.id == theirs.id && matches!(ours.id.as_str(), "hydra-box" | "mvapich-rank") {
+        return true;
+    }
     if effect_standing == Verdict || !cause.precedes(effect) {
         return standing == Stop && effect_standing == Suspect;
     }
@@ -66,7 +71,7 @@ fn explains(cause: &Case<'_>, effect: &Case<'_>) -> bool {
         ReportedCrash => is_other_rank && effect.class != cause.class,
         Vague => is_signal && same_process,
         // Tearing a job down makes other ranks crash.
-        Abort => is_signal && (cause.nature == Nature::Abort || same_process),
+        Abort => effect_standing == Suspect || (is_signal && (cause.nature == Nature::Abort || same_process)),
         Stop => effect.nature != Nature::Fault || effect_standing == Stall,
         Killed => matches!(effect_standing, Stall | Vague),
         // The rank that threw stopped, and the others went on until they had to wait for it.

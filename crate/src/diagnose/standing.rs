@@ -103,7 +103,7 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
             Nature::Suspect | Nature::Reaction if !died && !completions.is_empty() => {
                 "The run had already completed."
             }
-            Nature::Suspect if distance > 0 => "The run carried on well past it.",
+            Nature::Suspect if distance > 0 || (!died && !is_at_the_end(case, job)) => "The run carried on well past it.",
             Nature::Suspect if !died && needs_a_death(case) => {
                 "Nothing shows that the run stopped because of it."
             }
@@ -122,6 +122,12 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
         (case.standing, case.excuse) = (None, Some(excuse.to_owned()));
     }
     excuse_leaks(cases, job);
+}
+
+/// With no sign of a death, only a program's last words can be its fault. One that says "fatal" may say more.
+fn is_at_the_end(case: &Case<'_>, job: &Job) -> bool {
+    let (last, file) = (case.fold.last, &job.files[case.fold.last.file]);
+    last.last_line >= file.ending_start || file.has_gaps || matches!(case.class, Class::Abort | Class::UncaughtException)
 }
 
 /// Healthy runs often end with such complaints. An exception's last line is different: it is the death.

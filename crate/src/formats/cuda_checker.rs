@@ -69,7 +69,9 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
         "cuda-api" => read_api_call(text, &mut event),
         "cuda-leak" => event.address = after(text, " at ", hex).map(Address),
         "cuda-race" => {
-            drop(cut(text, " access at ").map(|(_, place)| reader.read_device_frame(place, line, &mut event)))
+            if let Some((_, place)) = cut(text, " access at ") {
+                reader.read_device_frame(place, line, &mut event);
+            }
         }
         "cuda-exception" if text.contains("Double free") => event.class = Some(Class::DoubleFree),
         _ => {}

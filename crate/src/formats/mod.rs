@@ -17,6 +17,8 @@ mod open_mpi;
 mod open_reports;
 mod python;
 mod recogniser;
+#[cfg(test)]
+mod reference;
 mod router;
 mod rust_panic;
 mod sanitizer;
@@ -56,6 +58,7 @@ pub const FALLBACKS: [&Format; 2] = [&gpu_error::FORMAT, &bare_stack::FORMAT];
 pub struct Format {
     pub name: &'static str,
     /// What it reads, for the reference page.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes that page"))]
     pub about: &'static str,
     /// Literals of which every opening line holds one.
     triggers: fn() -> Vec<String>,

@@ -137,23 +137,23 @@ fn absorb<'a>(
             "rank" => event.who.rank = event.who.rank.or(value.parse().ok().map(Rank)),
             "ranks" => event.ranks = RankSet::parse(value).unwrap_or_default(),
             "pid" => event.who.pid = event.who.pid.or(value.parse().ok().filter(|&pid| pid != 0).map(Pid)),
-            "host" => drop(event.who.host.get_or_insert_with(|| value.into())),
+            "host" => _ = event.who.host.get_or_insert_with(|| value.into()),
             "address" => event.address = event.address.or(Address::parse(value)),
             "unreliable" => event.address_unreliable = true,
             "write" | "read" => event.access = Some(Access { write: name == "write", size: None }),
-            "kernel" => drop(event.kernel.get_or_insert_with(|| value.to_owned())),
+            "kernel" => _ = event.kernel.get_or_insert_with(|| value.to_owned()),
             "thread" => event.thread = gpu_thread(value),
             "signal" => event.signal = event.signal.or(builtin().signal_named(value)),
             "status" | "wait_status" => read_status(event, value, name == "wait_status"),
-            "file" => drop(event.position_mut(line.number).file.get_or_insert_with(|| value.into())),
-            "module" => drop(event.position_mut(line.number).module.get_or_insert_with(|| value.into())),
-            "function" => drop(event.position_mut(line.number).symbol.get_or_insert_with(|| value.into())),
+            "file" => _ = event.position_mut(line.number).file.get_or_insert_with(|| value.into()),
+            "module" => _ = event.position_mut(line.number).module.get_or_insert_with(|| value.into()),
+            "function" => _ = event.position_mut(line.number).symbol.get_or_insert_with(|| value.into()),
             "line" => {
                 let position = event.position_mut(line.number);
                 position.line = position.line.or(value.parse().ok());
             }
             "message" => message = Some(value),
-            "frame" => drop(event.stacks.read(value, line.number)),
+            "frame" => _ = event.stacks.read(value, line.number),
             "end" => {}
             _ => event.add_fact(name, value),
         }

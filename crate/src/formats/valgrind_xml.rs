@@ -60,7 +60,7 @@ impl Reader for Error {
             "file" => self.frame.file = known(&format!("{}{text}", self.folder)),
             "line" => self.frame.line = text.parse().ok(),
             "/frame" => event.stacks.push(self.frame.clone(), self.frame.log_line),
-            "auxwhat" | "text" => drop(valgrind::read_detail(&text, event)),
+            "auxwhat" | "text" => _ = valgrind::read_detail(&text, event),
             "signo" => event.signal = builtin().signal_named(&text),
             "siaddr" => event.address = Address::parse(&text),
             "/error" | "/fatal_signal" => return Read::Last,

@@ -29,6 +29,8 @@ pub struct File {
     pub who: Who,
     /// Where its last few dozen non-blank lines start. A message before that was outlived by the run.
     pub tail_start: u64,
+    /// Where its last few non-blank lines start.
+    pub ending_start: u64,
     /// Its last lines that read like failures, and its very last ones.
     pub worth_reading: Vec<u64>,
     /// Whether lines were left out on purpose.

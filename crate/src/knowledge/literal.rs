@@ -73,8 +73,8 @@ fn skip_class(chars: &mut Peekable<Chars<'_>>) {
     chars.next_if_eq(&']');
     while let Some(c) = chars.next().filter(|c| *c != ']') {
         match c {
-            '\\' => drop(chars.next()),
-            '[' if chars.peek() == Some(&':') => drop(chars.find(|c| *c == ']')),
+            '\\' => _ = chars.next(),
+            '[' if chars.peek() == Some(&':') => _ = chars.find(|c| *c == ']'),
             _ => {}
         }
     }

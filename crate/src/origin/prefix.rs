@@ -45,6 +45,9 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
             } else if let Ok((rest, (host, pid))) = host_pid(text) {
                 (labels.host, labels.pid, labels.mark) = (Some(host), known_pid(pid), Mark::HostPid);
                 Some(rest)
+            } else if let Ok((rest, (host, rank))) = mvapich(text) {
+                (labels.host, labels.rank) = (Some(host), rank.map(Rank).or(labels.rank));
+                Some(rest)
             } else if let Ok((rest, _)) = torch_role(text) {
                 Some(rest)
             } else if let Some((rest, rank)) = bracketed_rank(text).filter(|_| labels.rank.is_none()) {
@@ -71,8 +74,15 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
         }
         b'M' => text.strip_prefix("MPT:"),
         b'A'..=b'z' => {
-            let (rest, (host, pid)) = nccl(text).ok()?;
-            (labels.host, labels.pid) = (Some(host), known_pid(pid));
+            let (rest, host) = host_name(text).ok()?;
+            if let Ok((rest, pid)) = nccl(rest) {
+                (labels.host, labels.pid) = (Some(host), known_pid(pid));
+                return Some(rest);
+            }
+            // PALS: `nid0042 55: `
+            let looks_like_host = is_first && host.len() >= 5 && host.contains(|c: char| c.is_ascii_digit());
+            let (rest, rank) = looks_like_host.then(|| delimited(char(' '), number, char::<_, ()>(':')).parse(rest).ok())??;
+            (rest.is_empty() || rest.starts_with(' ')).then(|| (labels.host, labels.rank) = (Some(host), Some(Rank(rank))))?;
             Some(rest)
         }
         _ => None,
@@ -153,12 +163,15 @@ fn host_pid(text: &str) -> Parsed<'_, (&str, u32)> {
     Ok((rest, (host, number(digits)?.1)))
 }
 
-/// NCCL's `host:pid:tid [device]`
-fn nccl(text: &str) -> Parsed<'_, (&str, u32)> {
-    let (rest, (host, _, pid, ..)) =
-        (host_name, char(':'), number, char(':'), digit1, space0, char('['), digit1, char(']'))
-            .parse(text)?;
-    Ok((rest, (host, pid)))
+/// NCCL's `:pid:tid [device]`, after the host.
+fn nccl(text: &str) -> Parsed<'_, u32> {
+    delimited(char(':'), number, (char(':'), digit1, space0, char('['), digit1, char(']'))).parse(text)
+}
+
+/// MVAPICH's `[host:mpi_rank_40]`, and its launcher's `[host:mpispawn_0]`.
+fn mvapich(text: &str) -> Parsed<'_, (&str, Option<u32>)> {
+    let rank = alt((preceded(tag(":mpi_rank_"), number).map(Some), preceded(tag(":mpispawn_"), number).map(|_| None)));
+    delimited(char('['), (host_name, rank), char(']')).parse(text)
 }
 
 /// `==123==`, `--123--`, and with a time stamp `==00:00:00:01.462 123==`
