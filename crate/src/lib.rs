@@ -20,6 +20,7 @@ mod input;
 mod job;
 mod knowledge;
 mod limits;
+mod order;
 mod origin;
 pub mod render;
 pub mod report;

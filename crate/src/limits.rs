@@ -3,7 +3,7 @@
 /// Bytes of a line that are read at once. A longer line is read in pieces of this size.
 pub const LINE_BYTES: usize = 64 << 10;
 /// Bytes before a message in which its context is looked for, such as the last GPU dispatch.
-pub const LOOKBACK_BYTES: usize = 1 << 20;
+pub const LOOKBACK_BYTES: usize = 256 << 10;
 /// Frames kept of one stack: the innermost ones.
 pub const FRAMES: usize = 512;
 /// Stacks kept of one report.

@@ -28,7 +28,9 @@ fn the_primary_finding_is_as_labelled() {
         for (field, wanted) in case.expect.as_object().unwrap() {
             let got = primary.get(field).unwrap_or(&primary["blame"][field]);
             let accepted = wanted.as_array().cloned().unwrap_or(vec![wanted.clone()]);
-            if !(accepted.iter().any(|one| agrees(field, one, got)) || (accepted.is_empty() && primary.is_null())) {
+            if !(accepted.iter().any(|one| agrees(field, one, got))
+                || (accepted.is_empty() && primary.is_null()))
+            {
                 wrong.push(format!("{}: {field} should be {wanted}, not {got}", case.name));
             }
         }
@@ -41,11 +43,19 @@ fn chunking_and_scanning_change_nothing() {
     for case in cases() {
         let expected = whole(&case);
         for chunk in [1, 61, 4096] {
-            assert!(analyse_with(Analyser::new(), &case.files, chunk) == expected, "{} in chunks of {chunk}", case.name);
+            assert!(
+                analyse_with(Analyser::new(), &case.files, chunk) == expected,
+                "{} in chunks of {chunk}",
+                case.name
+            );
         }
         let mut unscanned = Analyser::new();
         unscanned.read_every_line();
-        assert!(analyse_with(unscanned, &case.files, usize::MAX) == expected, "{} with the scan off", case.name);
+        assert!(
+            analyse_with(unscanned, &case.files, usize::MAX) == expected,
+            "{} with the scan off",
+            case.name
+        );
     }
 }
 
@@ -54,17 +64,27 @@ fn every_claim_cites_lines_that_were_kept() {
     for case in cases() {
         let report = whole(&case);
         for finding in &report.findings {
-            let claims = finding.causes.iter().chain(&finding.notes).chain(finding.responsibility.iter().map(|whose| &whose.claim));
+            let claims = finding
+                .causes
+                .iter()
+                .chain(&finding.notes)
+                .chain(finding.responsibility.iter().map(|whose| &whose.claim));
             for evidence in claims.map(|claim| &claim.evidence).chain([&finding.evidence]) {
                 assert!(!report.text_of(evidence[0]).is_empty(), "{}: {}", case.name, finding.title);
             }
         }
-        assert!(report.primary().is_none_or(|finding| !finding.next.is_empty()), "{} has no next step", case.name);
+        assert!(
+            report.primary().is_none_or(|finding| !finding.next.is_empty()),
+            "{} has no next step",
+            case.name
+        );
     }
 }
 
 fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let each = |change: &dyn Fn(usize, &str) -> String| text.lines().enumerate().flat_map(|(n, line)| (change(n, line) + "\n").into_bytes()).collect();
+    let each = |change: &dyn Fn(usize, &str) -> String| {
+        text.lines().enumerate().flat_map(|(n, line)| (change(n, line) + "\n").into_bytes()).collect()
+    };
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(text.as_bytes()).unwrap();
     vec![
@@ -76,13 +96,22 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("CI and mail", each(&|_, line| format!("> 2026-03-04T05:06:07.1234567Z {line}"))),
         ("squeezed", each(&|_, line| line.split_whitespace().collect::<Vec<_>>().join(" "))),
         ("no-break spaces", each(&|_, line| line.replace(' ', "\u{a0}"))),
-        ("other output", each(&|n, line| if n % 3 == 2 { format!("{line}\n\nstep {n} L2 error 3.2e-09") } else { line.into() })),
+        (
+            "other output",
+            each(&|n, line| {
+                if n % 3 == 2 { format!("{line}\n\nstep {n} L2 error 3.2e-09") } else { line.into() }
+            }),
+        ),
     ]
 }
 
 #[test]
 fn a_log_as_people_save_it_gives_the_same_finding() {
-    let essence = |report: Report| report.primary().map(|found| (common::verdict(&report), found.count, found.address, found.fingerprint.clone()));
+    let essence = |report: Report| {
+        report
+            .primary()
+            .map(|found| (common::verdict(&report), found.count, found.address, found.fingerprint.clone()))
+    };
     for case in cases().into_iter().filter(|case| case.files.len() == 1) {
         let expected = essence(whole(&case));
         for (form, bytes) in forms(&String::from_utf8_lossy(&case.files[0].1)) {
@@ -106,6 +135,9 @@ fn the_terminal_report_is_as_reviewed() {
     ];
     let all = cases();
     for name in reviewed {
-        insta::assert_snapshot!(name, render::terminal(&whole(all.iter().find(|case| case.name == name).unwrap()), false));
+        insta::assert_snapshot!(
+            name,
+            render::terminal(&whole(all.iter().find(|case| case.name == name).unwrap()), false)
+        );
     }
 }

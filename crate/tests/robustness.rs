@@ -14,14 +14,18 @@ use proptest::test_runner::RngSeed;
 const FAULT: &str = "[1,3]<stderr>:free(): invalid pointer\n";
 
 static LINES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let texts = cases().into_iter().flat_map(|case| case.files).map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned());
+    let texts = cases()
+        .into_iter()
+        .flat_map(|case| case.files)
+        .map(|(_, bytes)| String::from_utf8_lossy(&bytes).into_owned());
     texts.flat_map(|text| text.lines().take(60).map(str::to_owned).collect::<Vec<_>>()).collect()
 });
 
 /// Runs of real lines, each cut short or glued to the next now and then.
 fn jumbled_log() -> impl Strategy<Value = String> {
     let run = (any::<Index>(), 1..12usize, any::<Index>(), 0..4u8).prop_map(|(start, length, cut, how)| {
-        let text = LINES[start.index(LINES.len())..].iter().take(length).cloned().collect::<Vec<_>>().join("\n");
+        let text =
+            LINES[start.index(LINES.len())..].iter().take(length).cloned().collect::<Vec<_>>().join("\n");
         let at = text.floor_char_boundary(cut.index(text.len() + 1));
         match how {
             0 => text[..at].to_owned(),
@@ -89,14 +93,19 @@ fn a_fault_in_the_middle_of_an_endless_line_is_found() {
     let bar = " 41%|####      | 41/100\r".repeat(10_000);
     let log = format!("first\n{bar}{}\r{bar}\n", FAULT.trim_end());
     let report = analyse(&log);
-    assert_eq!((verdict(&report), report.findings[0].evidence[0].first_line), ("invalid-free rank 3".into(), 2));
+    assert_eq!(
+        (verdict(&report), report.findings[0].evidence[0].first_line),
+        ("invalid-free rank 3".into(), 2)
+    );
     assert!(report.warnings[0].contains("longer than"));
     assert!(analyse_with(Analyser::new(), &[("job.log".into(), log.into_bytes())], 999) == report);
 }
 
 #[test]
 fn a_flood_of_distinct_errors_does_not_hide_the_fault_after_it() {
-    let flood: String = (0..1500).map(|n| format!("==7== Invalid read of size 4\n==7==    at 0x10: f{n} (a.c:{n})\n")).collect();
+    let flood: String = (0..1500)
+        .map(|n| format!("==7== Invalid read of size 4\n==7==    at 0x10: f{n} (a.c:{n})\n"))
+        .collect();
     let report = analyse(flood + FAULT);
     assert_eq!(verdict(&report), "invalid-free rank 3");
     assert!(report.warnings.iter().any(|warning| warning.contains("distinct reports")));
@@ -105,7 +114,9 @@ fn a_flood_of_distinct_errors_does_not_hide_the_fault_after_it() {
 #[test]
 fn an_endless_recursion_keeps_its_innermost_frames() {
     let frames: String = (1..5000).map(|n| format!("#{n} 0x4011 in descend (n={n}) at tree.c:9\n")).collect();
-    let report = analyse(format!("Program received signal SIGSEGV, Segmentation fault.\n#0 0x4010 in leaf () at tree.c:3\n{frames}"));
+    let report = analyse(format!(
+        "Program received signal SIGSEGV, Segmentation fault.\n#0 0x4010 in leaf () at tree.c:3\n{frames}"
+    ));
     assert_eq!(verdict(&report), "invalid-access at tree.c:3");
     let stack = &report.findings[0].stacks[0];
     assert_eq!(stack.frames.len() as u64 + stack.omitted, 5000);
@@ -121,7 +132,10 @@ fn more_open_reports_than_the_limit_are_all_counted() {
 
 #[test]
 fn the_largest_rank_is_a_rank_and_a_larger_number_is_not() {
-    assert_eq!(verdict(&analyse("[rank4294967295]: free(): invalid pointer")), "invalid-free rank 4294967295");
+    assert_eq!(
+        verdict(&analyse("[rank4294967295]: free(): invalid pointer")),
+        "invalid-free rank 4294967295"
+    );
     assert_eq!(verdict(&analyse("[rank4294967296]: free(): invalid pointer")), "invalid-free");
     assert_eq!(analyse("srun: error: n1: tasks 0-4294967295: Killed").findings[0].ranks.len(), 1 << 32);
 }

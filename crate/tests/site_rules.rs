@@ -17,7 +17,10 @@ fn a_local_fault_takes_part_in_the_ordering_and_is_labelled() {
     let report = with_site(rule, "srun: error: n7: task 0: Exited with exit code 1\nproject m1 was purged\n");
     assert_eq!(verdict(&report), "io-error rank 0 on n7");
     let found = &report.findings[0];
-    assert_eq!((found.group.as_deref(), found.next[0].group.as_deref(), found.next[0].text.as_str()), (Some("Our centre"), Some("Our centre"), "Restore it."));
+    assert_eq!(
+        (found.group.as_deref(), found.next[0].group.as_deref(), found.next[0].text.as_str()),
+        (Some("Our centre"), Some("Our centre"), "Restore it.")
+    );
 }
 
 #[test]
@@ -40,7 +43,10 @@ fn installed_software_known_bugs_and_notes_apply() {
     let report = with_site(site, &case_text("cpu-asan-gcc-heap-overflow"));
     let found = &report.findings[0];
     assert_eq!((found.blame.is_none(), found.responsibility.as_ref().unwrap().party), (true, Party::Library));
-    assert_eq!((found.causes[0].group.as_deref(), found.next.last().unwrap().text.as_str()), (Some("Our centre"), "Ask us."));
+    assert_eq!(
+        (found.causes[0].group.as_deref(), found.next.last().unwrap().text.as_str()),
+        (Some("Our centre"), "Ask us.")
+    );
 }
 
 #[test]

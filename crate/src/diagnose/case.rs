@@ -10,6 +10,7 @@ use super::standing::Standing;
 use crate::formats::{Event, Who};
 use crate::job::{Fold, Job};
 use crate::knowledge::{Nature, Telltale, builtin};
+use crate::order::Order;
 use crate::report::{Class, Frame, Location, Owner, Role, Stack, StackKind};
 use crate::stack::{MemoryMap, RawStack, Style};
 use crate::text::stable_words;
@@ -234,7 +235,7 @@ fn merge(mut cases: Vec<Case<'_>>) -> Vec<Case<'_>> {
     let is_weak = |case: &Case<'_>| {
         case.event().mixed || case.event().cut_off || (case.stacks.is_empty() && case.position.is_none())
     };
-    cases.sort_by_key(|case| (is_weak(case), case.stacks.is_empty()));
+    cases.order_by(|case| (is_weak(case), case.stacks.is_empty()));
     let (mut merged, mut by_kind): (Vec<Case<'_>>, FxHashMap<_, Vec<usize>>) = Default::default();
     let mut places: Vec<(Option<_>, _, _)> = Vec::new();
     for case in cases {
@@ -286,6 +287,6 @@ fn merge(mut cases: Vec<Case<'_>>) -> Vec<Case<'_>> {
             }
         }
     }
-    merged.sort_by_key(|case| case.fold.first());
+    merged.order_by(|case| case.fold.first());
     merged
 }

@@ -6,6 +6,7 @@ use super::Case;
 use super::echoes::is_echo;
 use super::standing::Standing::{self, *};
 use crate::knowledge::Nature;
+use crate::order::Order;
 use crate::report::{Class, Device, Role};
 
 /// How many of the strongest cases are compared pairwise.
@@ -23,7 +24,7 @@ fn pick_primary(cases: &[Case<'_>]) -> Option<usize> {
     let mut contenders: Vec<_> = (0..cases.len())
         .filter(|&index| cases[index].standing.is_some() && cases[index].class != Class::Notice)
         .collect();
-    contenders.sort_by_key(|&index| {
+    contenders.order_by(|&index| {
         (
             cases[index].standing,
             cases[index].event().cut_off
@@ -52,7 +53,11 @@ fn explains(cause: &Case<'_>, effect: &Case<'_>) -> bool {
     }
     // MPICH's launchers clean up with SIGKILL, and list the ranks in no useful order.
     let (ours, theirs) = (&cause.event().rule, &effect.event().rule);
-    if standing == Exit && effect_standing == Killed && ours.id == theirs.id && matches!(ours.id.as_str(), "hydra-box" | "mvapich-rank") {
+    if standing == Exit
+        && effect_standing == Killed
+        && ours.id == theirs.id
+        && matches!(ours.id.as_str(), "hydra-box" | "mvapich-rank")
+    {
         return true;
     }
     if effect_standing == Verdict || !cause.precedes(effect) {

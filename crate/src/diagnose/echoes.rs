@@ -6,6 +6,7 @@ use super::causality::is_bad_access;
 use super::standing::Standing;
 use crate::formats::Who;
 use crate::knowledge::Nature;
+use crate::order::Order;
 use crate::report::{Class, Device, Span};
 
 /// Whether `other` may be another report of the death that `case` reports.
@@ -60,7 +61,7 @@ pub fn is_echo(case: &Case<'_>, other: &Case<'_>) -> bool {
 /// The echoes of `case`, surest first.
 pub fn echoes_of<'a, 'b>(case: &Case<'_>, cases: &'a [Case<'b>]) -> Vec<&'a Case<'b>> {
     let mut echoes: Vec<_> = cases.iter().filter(|other| is_echo(case, other)).collect();
-    echoes.sort_by_key(|other| {
+    echoes.order_by(|other| {
         let agrees = other.class == case.class
             || (case.signal_number().is_some() && other.signal_number() == case.signal_number());
         (!other.includes(case.who()), !agrees, other.standing == Some(Standing::Exit), other.fold.first())

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::job::Job;
 use crate::knowledge::builtin;
+use crate::order::Order;
 use crate::report::{Component, Span};
 
 /// How many distinct library paths are searched for versions.
@@ -34,7 +35,7 @@ pub fn components(job: &Job) -> Vec<Component> {
         }
     }
     let mut paths: Vec<_> = paths.into_iter().collect();
-    paths.sort_by_key(|&(_, (_, span))| span);
+    paths.order_by(|&(_, (_, span))| span);
     for versioned in &builtin().versioned {
         let literals = versioned.triggers();
         for (path, (report, span)) in

@@ -24,6 +24,7 @@ pub use insights::kernel::label as kernel_label;
 use crate::job::Job;
 use crate::knowledge::{Nature, Site};
 use crate::limits;
+use crate::order::Order;
 use crate::report::{Component, Excerpt, LogFile, Report, Role, Span};
 use crate::symbols::Symbols;
 
@@ -54,7 +55,7 @@ impl<'a> Diagnosis<'a> {
         let mut cases = case::gather(job, context, &mut warnings);
         standing::assess(&mut cases, job);
         causality::assign_roles(&mut cases);
-        cases.sort_by_key(|case| (case.role, case.standing.filter(|_| case.role == Role::Independent)));
+        cases.order_by(|case| (case.role, case.standing.filter(|_| case.role == Role::Independent)));
         if cases.len() > limits::FINDINGS {
             warnings.push(format!(
                 "Only the first {} of {} findings are listed.",
@@ -113,7 +114,7 @@ fn worth_reading(job: &Job) -> Vec<Span> {
     let lines =
         files.flat_map(|(index, file)| file.worth_reading.iter().map(move |&line| Span::line(index, line)));
     let mut spans: Vec<_> = ends.take(2).chain(lines).take(24).collect();
-    spans.sort();
+    spans.order_by(|&item| item);
     spans.dedup();
     spans
 }

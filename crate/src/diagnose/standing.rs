@@ -3,6 +3,7 @@
 use super::Case;
 use crate::job::Job;
 use crate::knowledge::Nature;
+use crate::order::Order;
 use crate::report::{Class, Device, Outcome, Span};
 
 /// An error this many lines before the run's last trouble was outlived by it.
@@ -103,7 +104,9 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
             Nature::Suspect | Nature::Reaction if !died && !completions.is_empty() => {
                 "The run had already completed."
             }
-            Nature::Suspect if distance > 0 || (!died && !is_at_the_end(case, job)) => "The run carried on well past it.",
+            Nature::Suspect if distance > 0 || (!died && !is_at_the_end(case, job)) => {
+                "The run carried on well past it."
+            }
             Nature::Suspect if !died && needs_a_death(case) => {
                 "Nothing shows that the run stopped because of it."
             }
@@ -127,7 +130,9 @@ pub fn assess(cases: &mut [Case<'_>], job: &Job) {
 /// With no sign of a death, only a program's last words can be its fault. One that says "fatal" may say more.
 fn is_at_the_end(case: &Case<'_>, job: &Job) -> bool {
     let (last, file) = (case.fold.last, &job.files[case.fold.last.file]);
-    last.last_line >= file.ending_start || file.has_gaps || matches!(case.class, Class::Abort | Class::UncaughtException)
+    last.last_line >= file.ending_start
+        || file.has_gaps
+        || matches!(case.class, Class::Abort | Class::UncaughtException)
 }
 
 /// Healthy runs often end with such complaints. An exception's last line is different: it is the death.
@@ -142,7 +147,7 @@ fn final_trouble(cases: &[Case<'_>], job: &Job) -> Vec<u64> {
         job.files.iter().map(|file| if file.has_gaps { 0 } else { file.tail_start }).collect();
     let mut latest_first: Vec<_> =
         cases.iter().filter(|case| !matches!(case.nature, Nature::Noise | Nature::Survivable)).collect();
-    latest_first.sort_by_key(|case| std::cmp::Reverse((is_death(case), case.fold.last.last_line)));
+    latest_first.order_by(|case| std::cmp::Reverse((is_death(case), case.fold.last.last_line)));
     for case in latest_first {
         let span = case.event().span;
         let is_final = is_death(case) || case.fold.last.last_line >= starts[case.fold.last.file];

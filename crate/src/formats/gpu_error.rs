@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
 use super::signature::{Details, heed_log_level, locate};
 use super::{Context, Event, Format, Opened, literals};
-use crate::knowledge::{GpuError, Nature, builtin};
+use crate::knowledge::{GpuError, Nature, Pattern, builtin};
 use crate::origin::Line;
 use crate::report::{Class, Rank};
 
@@ -46,27 +44,26 @@ fn triggers() -> Vec<String> {
         .collect()
 }
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
-
-static MENTIONS_GPU: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i:cuda|gpu|rocm|thrust)|\b(?:hip|HIP)(?:\b|[A-Z_])|\bcu[A-Z]"));
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+static MENTIONS_GPU: LazyLock<Pattern> =
+    LazyLock::new(|| Pattern::new(r"(?i:cuda|gpu|rocm|thrust)|\b(?:hip|HIP)(?:\b|[A-Z_])|\bcu[A-Z]"));
+static NUMBERED: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(
         r"(?:(?i:\b(?:cuda|hip) (?:\w+ )?(?:error|failure))|\b(?:cuda|cu|hip)[A-Z]\w+(?:\(\))? (?:returned|failed with) (?:error|code))(?: code| number| no\.?)?[ :=#(']*(\d{1,3})\b(?:[^.\d]|\.?$)",
     )
 });
-static UNEXPLAINED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)\b(?:cuda|hip) (?:runtime |driver |api )?(?:error|failure)(?:[:!]| at | in )|GPUassert:")
+static UNEXPLAINED: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(
+        r"(?i)\b(?:cuda|hip) (?:runtime |driver |api )?(?:error|failure)(?:[:!]| at | in )|GPUassert:",
+    )
 });
-static NO_FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+static NO_FAILURE: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(
         r"(?i)no error|success|Search for `|NCCL INFO|\b(?:if|case|assert) ?\(|[=!]= ?(?:cuda|hip)|#define|\.(?:cu|cpp|h)[:(]\d+.{0,6} (?:warning|note)\b",
     )
 });
-static RANK: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^[\[(]?(?:[Rr]ank|RANK|GTL DEBUG:|amrex::Abort::)[ =]?(\d+)|Rank (\d+)\]"));
+static RANK: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(r"^[\[(]?(?:[Rr]ank|RANK|GTL DEBUG:|amrex::Abort::)[ =]?(\d+)|Rank (\d+)\]")
+});
 
 /// The error that `text` names or quotes.
 pub fn error_in(text: &str) -> Option<&'static GpuError> {
@@ -94,14 +91,15 @@ fn name_in(text: &str) -> Option<&str> {
 fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
     let text = line.text;
     let known = error_in(text);
-    let number = known.is_none().then(|| NUMBERED.captures(text)?[1].parse::<u32>().ok()).flatten();
+    let number = known.is_none().then(|| NUMBERED.groups(text)?.get(1)?.parse::<u32>().ok()).flatten();
     let unlisted = name_in(text).is_some()
         || number.is_some_and(|number| number > 0)
         || (UNEXPLAINED.is_match(text) && !text.to_ascii_lowercase().contains("_status_"));
     // A failed check often quotes its own source: `cudaMalloc(&p, n) == cudaSuccess`.
     let denied = NO_FAILURE
-        .find(text)
-        .is_some_and(|found| known.is_none() || !found.as_str().contains(['=', '(', 'u']));
+        .groups(text)
+        .and_then(|groups| groups.get(0))
+        .is_some_and(|found| known.is_none() || !found.contains(['=', '(', 'u']));
     if (known.is_none() && !unlisted) || denied {
         return None;
     }
@@ -120,7 +118,7 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
     if !event.gpu_error.is_some_and(|error| error.sticky) {
         heed_log_level(&mut event, line);
     }
-    let rank = RANK.captures(text).and_then(|found| found.get(1).or(found.get(2))?.as_str().parse().ok());
+    let rank = RANK.groups(text).and_then(|found| found.get(1).or(found.get(2))?.parse().ok());
     event.who.rank = event.who.rank.or(rank.map(Rank));
     locate(&mut event, line);
     Opened::reading(event, reader)

@@ -79,18 +79,19 @@ pub struct Context<'a> {
 
 /// A report whose first line has been read.
 pub struct Opened {
-    event: Event,
+    /// Boxed, as it is large and is moved often.
+    event: Box<Event>,
     /// `None` if that line is all there is.
     reader: Option<Box<dyn Reader>>,
 }
 
 impl Opened {
     fn whole(event: Event) -> Option<Self> {
-        Some(Self { event, reader: None })
+        Some(Self { event: Box::new(event), reader: None })
     }
 
     fn reading(event: Event, reader: impl Reader + 'static) -> Option<Self> {
-        Some(Self { event, reader: Some(Box::new(reader)) })
+        Some(Self { event: Box::new(event), reader: Some(Box::new(reader)) })
     }
 }
 

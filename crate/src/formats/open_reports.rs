@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Context, Event, Read, Reader};
 use crate::limits;
+use crate::order::Order;
 use crate::origin::{Labels, Line};
 use crate::report::{Pid, Rank};
 
@@ -61,11 +62,11 @@ impl Transcript {
 
 /// Receives each report when it is complete.
 pub trait Closed {
-    fn closed(&mut self, event: Event, transcript: &Transcript);
+    fn closed(&mut self, event: &mut Event, transcript: &Transcript);
 }
 
 struct Open {
-    event: Event,
+    event: Box<Event>,
     reader: Box<dyn Reader>,
     /// Which rule or format opened it.
     opener: usize,
@@ -77,9 +78,8 @@ struct Open {
 
 #[derive(Default)]
 pub struct OpenReports {
-    /// Each author's reports, oldest first. They are boxed because they are large and often moved.
-    #[expect(clippy::vec_box)]
-    by_author: FxHashMap<Author, Vec<Box<Open>>>,
+    /// Each author's reports, oldest first.
+    by_author: FxHashMap<Author, Vec<Open>>,
     count: usize,
     /// Counts lines, but only while a report is open, so that skipping ordinary output changes nothing.
     clock: u64,
@@ -112,9 +112,9 @@ impl OpenReports {
         let superseded = reports.iter().position(|open| open.opener == opener);
         let closed =
             superseded.or((reports.len() == PER_AUTHOR).then_some(0)).map(|index| reports.remove(index));
-        reports.push(Box::new(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 }));
+        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 });
         self.count += 1;
-        closed.into_iter().for_each(|open| self.close(*open, out));
+        closed.into_iter().for_each(|open| self.close(open, out));
         self.note_recent(author);
         if self.count > limits::OPEN_REPORTS {
             self.close_idle(limits::OPEN_REPORTS as u64 / 2, out);
@@ -151,7 +151,7 @@ impl OpenReports {
         let touched = |author: &Author| self.by_author.get(author)?.iter().map(|open| open.touched).max();
         self.recent.retain(|author| touched(author).is_some());
         let mut authors: Vec<_> = self.recent.iter().copied().chain([author]).collect();
-        authors.sort_by_key(|author| std::cmp::Reverse(touched(author)));
+        authors.order_by(|author| std::cmp::Reverse(touched(author)));
         let stackless =
             |author: &&Author| self.newest(**author).is_some_and(|open| !open.event.stacks.has_frames());
         let contested = self.recent.iter().filter(stackless).count() > 1;
@@ -173,7 +173,7 @@ impl OpenReports {
     }
 
     fn newest(&self, author: Author) -> Option<&Open> {
-        Some(self.by_author.get(&author)?.last()?)
+        self.by_author.get(&author)?.last()
     }
 
     fn offer_to(
@@ -211,7 +211,7 @@ impl OpenReports {
         if reports.is_empty() {
             self.by_author.remove(&author);
         }
-        ended.into_iter().rev().for_each(|open| self.close(*open, out));
+        ended.into_iter().rev().for_each(|open| self.close(open, out));
         if taken {
             self.note_recent(author);
         }
@@ -237,8 +237,8 @@ impl OpenReports {
             !reports.is_empty()
         });
         // The map's order differs between platforms, and the report must not.
-        idle.sort_by_key(|open| (open.event.span.first_line, open.touched));
-        idle.into_iter().for_each(|open| self.close(*open, out));
+        idle.order_by(|open| (open.event.span.first_line, open.touched));
+        idle.into_iter().for_each(|open| self.close(open, out));
     }
 
     fn close(&mut self, mut open: Open, out: &mut impl Closed) {
@@ -248,9 +248,9 @@ impl OpenReports {
         }
     }
 
-    fn deliver(&mut self, mut event: Event, mut transcript: Transcript, out: &mut impl Closed) {
+    fn deliver(&mut self, mut event: Box<Event>, mut transcript: Transcript, out: &mut impl Closed) {
         event.settle();
-        out.closed(event, &transcript);
+        out.closed(&mut event, &transcript);
         if self.spare.len() < 256 {
             transcript.clear();
             self.spare.push(transcript);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Context, Event, FALLBACKS, FORMATS, Format, Opened, gpu_error, signature};
 use crate::knowledge::{Nature, Rule, Site, Versioned, builtin};
+use crate::order::Order;
 use crate::origin::Line;
 use crate::report::Class;
 use crate::scan::Triggers;
@@ -29,7 +30,7 @@ pub struct Recogniser {
 pub struct Recognised {
     /// With what opened it, so that the next report of the same kind can end this one.
     pub opened: Option<(usize, Opened)>,
-    pub version: Option<Event>,
+    pub version: Option<Opened>,
     pub had_trigger: bool,
 }
 
@@ -77,7 +78,7 @@ impl Recogniser {
         let mut ids = self.triggers.ids_in(line.text);
         let mut found = Recognised { had_trigger: !ids.is_empty(), ..Recognised::default() };
         ids.extend(&self.untriggered);
-        ids.sort_unstable();
+        ids.order_by(|&item| item);
         found.opened = ids.into_iter().find_map(|id| {
             let opened = match &self.entries[id] {
                 Entry::Rule(rule) if rule.wrapped_only => None,
@@ -119,7 +120,7 @@ impl Recogniser {
     fn cause(&self, event: &Event, message: &Line<'_>, context: &Context<'_>) -> Option<Event> {
         let mut ids = self.triggers.ids_in(message.text);
         ids.extend(self.untriggered.iter().copied().chain(self.wrapped_triggers.ids_in(message.text)));
-        ids.sort_unstable();
+        ids.order_by(|&item| item);
         ids.into_iter().find_map(|id| {
             let cause = match &self.entries[id] {
                 // A wrapper within a wrapper is followed one level only.
@@ -143,15 +144,15 @@ impl Recogniser {
                 Nature::Suspect if event.nature == Nature::Suspect => false,
                 _ => !(cause.rule.vague && event.rule.vague),
             };
-            explains.then_some(cause)
+            explains.then_some(*cause)
         })
     }
 }
 
-fn version_event(component: &Versioned, line: &Line<'_>) -> Option<Event> {
+fn version_event(component: &Versioned, line: &Line<'_>) -> Option<Opened> {
     let version = component.version_in(line.text)?;
     let mut event = Event::of("version", line);
     event.add_fact("component", &component.name);
     event.add_fact("version", &version);
-    Some(event)
+    Opened::whole(event)
 }

@@ -18,7 +18,10 @@ What firstfault reads. This page is generated from the code's own tables: after 
 ";
 
 fn cell(text: &str) -> String {
-    format!("`` {} ``", crate::text::clipped(text.lines().next().unwrap_or(text).trim(), 110).replace('|', "\\|"))
+    format!(
+        "`` {} ``",
+        crate::text::clipped(text.lines().next().unwrap_or(text).trim(), 110).replace('|', "\\|")
+    )
 }
 
 fn page() -> Result<String, std::fmt::Error> {
@@ -28,21 +31,41 @@ fn page() -> Result<String, std::fmt::Error> {
     }
     page += "\n## Messages\n\nA test runs each example. With no class, the signal or the exit status decides it.\n";
     let mut by_tool = BTreeMap::<_, Vec<_>>::new();
-    for rule in known.rules.iter().filter(|rule| rule.pattern.is_some() && !matches!(rule.kind, Nature::Context | Nature::Completed)) {
+    for rule in known
+        .rules
+        .iter()
+        .filter(|rule| rule.pattern.is_some() && !matches!(rule.kind, Nature::Context | Nature::Completed))
+    {
         by_tool.entry(rule.tool.to_lowercase()).or_default().push(rule);
     }
     for rules in by_tool.values() {
         writeln!(page, "\n### {}\n\n| example | kind | class |\n| --- | --- | --- |", rules[0].tool)?;
         for rule in rules {
-            let kind = if rule.wrapped_only { "within another".to_owned() } else { format!("{:?}", rule.kind).to_lowercase() };
-            writeln!(page, "| {} | {kind} | {} |", cell(&rule.example[0]), rule.class.map_or("", |class| class.id()))?;
+            let kind = if rule.wrapped_only {
+                "within another".to_owned()
+            } else {
+                format!("{:?}", rule.kind).to_lowercase()
+            };
+            writeln!(
+                page,
+                "| {} | {kind} | {} |",
+                cell(&rule.example[0]),
+                rule.class.map_or("", |class| class.id())
+            )?;
         }
     }
     page += "\n## CUDA and HIP errors\n\n| number | name | text | class |\n| --- | --- | --- | --- |\n";
     let mut errors: Vec<_> = known.gpu_errors.iter().collect();
     errors.sort_by_key(|error| error.number);
     for error in errors {
-        writeln!(page, "| {} | `{}` | {} | {} |", error.number, error.names[0], error.texts[0], error.class.map_or("harmless", |class| class.id()))?;
+        writeln!(
+            page,
+            "| {} | `{}` | {} | {} |",
+            error.number,
+            error.names[0],
+            error.texts[0],
+            error.class.map_or("harmless", |class| class.id())
+        )?;
     }
     page += "\n## Known bugs\n\n";
     for bug in &known.bugs {

@@ -114,8 +114,7 @@ impl<Out: Closed> Router<Out> {
         }
         let found = self.recogniser.recognise(line, &context);
         let author = Author::of(&line.labels);
-        let version =
-            found.version.filter(|_| !retry).map(|event| (0, super::Opened { event, reader: None }));
+        let version = found.version.filter(|_| !retry).map(|opened| (0, opened));
         let understood = found.opened.is_some() || version.is_some();
         for (opener, mut opened) in version.into_iter().chain(found.opened) {
             let event = &mut opened.event;

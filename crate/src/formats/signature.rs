@@ -2,10 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use regex_lite::Regex;
-
 use super::{Access, Context, Event, GpuThread, Opened, Read, Reader};
-use crate::knowledge::{Nature, Rule, builtin};
+use crate::knowledge::{Nature, Pattern, Rule, builtin};
 use crate::origin::{Line, Splitter};
 use crate::report::{Address, Pid, Rank, RankSet};
 
@@ -39,10 +37,9 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
 
 /// An error that is logged as information or a warning was probably handled.
 pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
-    static LOW_LEVEL: LazyLock<Regex> = LazyLock::new(|| {
+    static LOW_LEVEL: LazyLock<Pattern> = LazyLock::new(|| {
         let level = r"^:[1-5]:|^\[?[IW](?:\d{3,4})? \S*[\d.]|^.{0,60}\b(?:INFO|DEBUG|WARNING|\w*Warning|warning|WARN)\b";
-        Regex::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)"))
-            .expect("a valid pattern")
+        Pattern::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)"))
     });
     // NCCL has no level above WARN.
     if matches!(event.nature, Nature::Error | Nature::Suspect)
@@ -194,18 +191,22 @@ fn gpu_thread(text: &str) -> Option<GpuThread> {
 
 /// Takes a source position from anywhere in the line, however it is worded.
 pub fn locate(event: &mut Event, line: &Line<'_>) {
-    static POSITION: LazyLock<Regex> = LazyLock::new(|| {
+    static POSITION: LazyLock<Pattern> = LazyLock::new(|| {
         let file = r"[\w./\\+-]+\.(?:cuh?|cuf|c|cc|[ch]pp|cxx|hh?|C|H|hip|[fF](?:90|95|03|08)?|py|jl|rs)";
         let file_first =
             format!(r#"({file})['"]?[ :(,]+(?:(?:at |in |on |@ )?[Ll]ine[ :=#]*)?(\d+)(\]| NCCL| UCX)?"#);
-        Regex::new(&format!(r#"{file_first}|[Ll]ine[ :=]*(\d+),? (?:of|in) (?:file:? )?['"]?({file})\b"#))
-            .expect("a valid pattern")
+        Pattern::new(&format!(r#"{file_first}|[Ll]ine[ :=]*(\d+),? (?:of|in) (?:file:? )?['"]?({file})\b"#))
     });
     // A position that ends a bracket, or precedes the library's name, is its logger's.
-    let Some(found) = POSITION.captures_iter(line.text).find(|found| found.get(3).is_none()) else { return };
+    let Some(found) =
+        std::iter::successors(POSITION.groups(line.text), |found| POSITION.groups(found.rest()))
+            .find(|found| found.get(3).is_none())
+    else {
+        return;
+    };
     if let (Some(file), Some(number), None) =
         (found.get(1).or(found.get(5)), found.get(2).or(found.get(4)), &event.position)
     {
-        event.position_mut(line.number).set_source(file.as_str(), number.as_str().parse().unwrap_or(0));
+        event.position_mut(line.number).set_source(file, number.parse().unwrap_or(0));
     }
 }

@@ -2,10 +2,8 @@
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
 use super::Event;
-use crate::knowledge::Nature;
+use crate::knowledge::{Nature, Pattern};
 use crate::origin::{Line, Splitter};
 use crate::report::{Class, Rank};
 use crate::scan::Before;
@@ -51,29 +49,25 @@ pub struct Surroundings {
     pub reach: u64,
 }
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
-
-static ALARMING: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+static ALARMING: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(concat!(
         r"\b(?:FATAL|ABORT|ERROR|PANIC|Fatal|Error|Abort|Aborting|CRITICAL|STOP|Failed|FAILED|Cannot|Unable to|Could not)\b",
         r"|\b(?:fatal|error|panic)[:!]|\b(?:failed|cannot|could not|unable to|not found|does not exist)\b"
     ))
 });
-static COUNTER: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+static COUNTER: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(
         r"(?i)\b(?:0|no) (?:\w+ )?(?:error|fail)|(?:error|failed)s?\b[^:=]{0,24}[:=] *-?(?:0\b|\d*\.\d)|NCCL INFO|\bwarning\b",
     )
 });
-static BOILERPLATE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+static BOILERPLATE: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(concat!(
         r"(?i)^(?:srun|slurmstepd|mpirun|mpiexec|prterun|aprun|= |\[proxy|\[mpiexec|Primary job|a non-zero exit|with errorcode|STOP \d*$)",
         r"|MPI_Abort|aborting job|Backtrace|^#\d|^at /|Open MPI|other processes|elastic|^NOTE:"
     ))
 });
-static DIVERGED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
+static DIVERGED: LazyLock<Pattern> = LazyLock::new(|| {
+    Pattern::new(
         r"(?:^|[ =:(,])[-+]?(?:NaN|nan|NAN|Inf|inf|Infinity)(?:$|[ ,)])|[Dd]iverge[ds]\b|\d[eE]\+(?:[3-9]\d|[12]\d\d)\b",
     )
 });

@@ -62,7 +62,7 @@ impl GpuSummary {
 }
 
 impl Fold {
-    pub fn new(event: Event) -> Self {
+    pub fn new(event: &Event) -> Self {
         let mut fold = Self {
             event: event.clone(),
             count: 0,
@@ -74,7 +74,7 @@ impl Fold {
             hosts: BTreeSet::new(),
             gpu: GpuSummary::default(),
         };
-        fold.add(&event);
+        fold.add(event);
         fold
     }
 

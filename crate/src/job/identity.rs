@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Job, fold};
 use crate::formats::{Event, Who};
+use crate::order::Order;
 use crate::report::{Pid, Rank, RankSet};
 
 /// What speaks for and against leading `N:` labels being ranks.
@@ -38,7 +39,7 @@ pub fn resolve(job: &mut Job) {
         if labels_are_ranks {
             fold.ranks.merge(&labels);
         }
-        fold.processes.sort_by_key(|(_, span, _)| *span);
+        fold.processes.order_by(|(_, span, _)| *span);
         for who in fold.processes.iter_mut().map(|(who, ..)| who).chain([&mut fold.event.who]) {
             who.rank = who.rank.or(who.label.take().filter(|_| labels_are_ranks));
         }

@@ -18,6 +18,7 @@ pub use fold::Fold;
 use crate::formats::{Closed, Event, Transcript, Who};
 use crate::knowledge::Nature;
 use crate::limits;
+use crate::order::Order;
 use crate::report::{RankSet, Span};
 
 /// One input file.
@@ -53,16 +54,16 @@ pub struct Job {
 }
 
 impl Closed for Job {
-    fn closed(&mut self, mut event: Event, transcript: &Transcript) {
+    fn closed(&mut self, event: &mut Event, transcript: &Transcript) {
         event.span.file = self.files.len().saturating_sub(1);
-        self.labels.note(&event);
-        self.note_host(&event);
-        let mut key = fold::key(&event);
+        self.labels.note(event);
+        self.note_host(event);
+        let mut key = fold::key(event);
         let is_full =
             self.distinct.get(&event.nature).is_some_and(|&count| count >= limits::DISTINCT_REPORTS);
         if is_full && !self.fold_by_key.contains_key(&key) {
             // Each rule still gets a fold, so that a flood cannot hide a different fault after it.
-            key = fold::coarse_key(&event);
+            key = fold::coarse_key(event);
             if !self.fold_by_key.contains_key(&key) && event.nature != Nature::Context {
                 self.warn(format!(
                     "The log has more than {} distinct reports of one kind. The first are listed, and the rest only counted.",
@@ -72,15 +73,15 @@ impl Closed for Job {
         }
         match self.fold_by_key.get(&key) {
             Some(&index) => {
-                self.folds[index].add(&event);
+                self.folds[index].add(event);
                 // Reports close in any order, and the exemplar is the one that began first.
                 if event.span < self.folds[index].event.span {
-                    self.keep_text(&mut event, transcript);
-                    self.folds[index].event = event;
+                    self.keep_text(event, transcript);
+                    self.folds[index].event = event.clone();
                 }
             }
             None => {
-                self.keep_text(&mut event, transcript);
+                self.keep_text(event, transcript);
                 *self.distinct.entry(event.nature).or_default() += 1;
                 self.fold_by_key.insert(key, self.folds.len());
                 self.folds.push(Fold::new(event));
@@ -98,7 +99,7 @@ impl Job {
 
     pub fn finish(&mut self) {
         self.fold_by_key = FxHashMap::default();
-        self.folds.sort_by_key(|fold| fold.event.span);
+        self.folds.order_by(|fold| fold.event.span);
         identity::resolve(self);
         if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {
             self.warn(format!(

@@ -101,10 +101,10 @@ impl Site {
     fn check_rule(&self, rule: &Rule) -> Result<(), (&'static str, String)> {
         let fail = |key, problem: &str| Err((key, problem.to_owned()));
         let Some(pattern) = &rule.pattern else { return fail("", "it needs a `pattern`") };
-        if let Err(error) = pattern.regex() {
+        if let Some(error) = pattern.error() {
             return fail("pattern", &format!("bad pattern: {error}"));
         }
-        if let Some(error) = rule.patterns().find_map(|pattern| pattern.regex().err()) {
+        if let Some(error) = rule.patterns().find_map(|pattern| pattern.error()) {
             return fail("", &format!("bad pattern: {error}"));
         }
         if pattern.is_match("") {

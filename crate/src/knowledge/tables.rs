@@ -152,8 +152,6 @@ impl Versioned {
     }
 
     pub fn version_in(&self, text: &str) -> Option<String> {
-        let mut version = String::new();
-        self.pattern.captures(text)?.expand(&self.version, &mut version);
-        Some(version)
+        Some(self.version.replace("$1", self.pattern.groups(text)?.get(1).unwrap_or_default()))
     }
 }

@@ -15,9 +15,7 @@ fn signatures() -> impl Iterator<Item = &'static Arc<Rule>> {
 #[test]
 fn every_pattern_compiles() {
     let patterns = builtin().rules.iter().flat_map(|rule| rule.patterns());
-    assert_none(
-        patterns.filter_map(|pattern| Some(format!("{}: {}", pattern.source, pattern.regex().err()?))),
-    );
+    assert_none(patterns.filter_map(|pattern| Some(format!("{}: {}", pattern.source, pattern.error()?))));
 }
 
 #[test]

@@ -47,19 +47,58 @@ pub fn display_text(raw: &str) -> String {
 }
 
 /// `text` with each run of spaces and tabs made one space, so that no grammar can depend on columns.
-pub fn squeeze<'a>(text: &'a str, scratch: &'a mut Vec<u8>) -> &'a str {
+pub fn squeeze<'a>(text: &'a str, scratch: &'a mut String) -> &'a str {
     let bytes = text.as_bytes();
     let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
     if !pairs.fold(false, |wide, (&a, &b)| wide | ((a == b' ') & (b == b' ')) | (a == b'\t')) {
         return text;
     }
-    scratch.resize(scratch.len().max(bytes.len()), 0);
-    let (mut length, mut after_blank) = (0, false);
-    for &byte in bytes {
-        let blank = byte <= b' ';
-        scratch[length] = byte.max(b' ');
-        length += usize::from(!(blank & after_blank));
-        after_blank = blank;
+    scratch.clear();
+    let (mut word_start, mut in_gap) = (0, 0);
+    for (block, bytes) in bytes.chunks(64).enumerate() {
+        let blanks = blank_bits(bytes);
+        // A bit for each byte at which a word ends or begins.
+        let mut edges = (blanks ^ (blanks << 1 | in_gap)) & (u64::MAX >> (64 - bytes.len()));
+        in_gap = blanks >> 63;
+        while edges != 0 {
+            let bit = edges.trailing_zeros();
+            let at = 64 * block + bit as usize;
+            if blanks >> bit & 1 == 1 {
+                scratch.push_str(&text[word_start..at]);
+                scratch.push(' ');
+            }
+            (word_start, edges) = (at, edges & (edges - 1));
+        }
     }
-    std::str::from_utf8(&scratch[..length]).unwrap_or(text)
+    scratch.push_str(text[word_start..].trim_ascii());
+    scratch
+}
+
+/// One bit for each of up to 64 bytes, set for a space or a tab. No other control byte gets this far.
+fn blank_bits(bytes: &[u8]) -> u64 {
+    const ONES: u64 = u64::from_ne_bytes([1; 8]);
+    let (words, rest) = bytes.as_chunks::<8>();
+    let last = rest.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte <= b' '));
+    words.iter().rev().fold(last, |bits, &word| {
+        let word = u64::from_le_bytes(word);
+        // Adding 0x5f carries into the top bit of each byte above a space.
+        let blank = !(((word & (0x7f * ONES)) + 0x5f * ONES) | word) >> 7 & ONES;
+        bits << 8 | blank.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn squeezes_as_splitting_and_joining_does(text in "!(?:[aé!]{1,9}|[ \t]{1,9}){0,40}z") {
+            let plain = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            prop_assert_eq!(super::squeeze(&text, &mut String::new()).to_owned(), plain);
+        }
+    }
 }

@@ -53,7 +53,7 @@ pub struct Line<'a> {
 #[derive(Default)]
 pub struct Splitter {
     stripped: String,
-    squeezed: Vec<u8>,
+    squeezed: String,
 }
 
 impl Splitter {
@@ -71,7 +71,7 @@ impl Splitter {
     }
 }
 
-fn split_glued(number: u64, line: &str, scratch: &mut Vec<u8>, each: &mut impl FnMut(&Line<'_>)) {
+fn split_glued(number: u64, line: &str, scratch: &mut String, each: &mut impl FnMut(&Line<'_>)) {
     let mut rest = wrapper::unwrap(line);
     let mut previous: Option<Labels<'_>> = None;
     while !rest.is_empty() {

@@ -81,8 +81,10 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
             }
             // PALS: `nid0042 55: `
             let looks_like_host = is_first && host.len() >= 5 && host.contains(|c: char| c.is_ascii_digit());
-            let (rest, rank) = looks_like_host.then(|| delimited(char(' '), number, char::<_, ()>(':')).parse(rest).ok())??;
-            (rest.is_empty() || rest.starts_with(' ')).then(|| (labels.host, labels.rank) = (Some(host), Some(Rank(rank))))?;
+            let (rest, rank) = looks_like_host
+                .then(|| delimited(char(' '), number, char::<_, ()>(':')).parse(rest).ok())??;
+            (rest.is_empty() || rest.starts_with(' '))
+                .then(|| (labels.host, labels.rank) = (Some(host), Some(Rank(rank))))?;
             Some(rest)
         }
         _ => None,
@@ -170,7 +172,10 @@ fn nccl(text: &str) -> Parsed<'_, u32> {
 
 /// MVAPICH's `[host:mpi_rank_40]`, and its launcher's `[host:mpispawn_0]`.
 fn mvapich(text: &str) -> Parsed<'_, (&str, Option<u32>)> {
-    let rank = alt((preceded(tag(":mpi_rank_"), number).map(Some), preceded(tag(":mpispawn_"), number).map(|_| None)));
+    let rank = alt((
+        preceded(tag(":mpi_rank_"), number).map(Some),
+        preceded(tag(":mpispawn_"), number).map(|_| None),
+    ));
     delimited(char('['), (host_name, rank), char(']')).parse(text)
 }
 

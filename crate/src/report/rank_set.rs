@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Rank;
+use crate::order::Order;
 
 /// A set of ranks. Its size in memory follows the number of ranges, not of ranks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,7 +71,11 @@ impl RankSet {
     }
 
     pub(crate) fn insert_range(&mut self, first: u32, last: u32) {
-        let start = self.ranges.partition_point(|&(_, end)| end.saturating_add(1) < first);
+        let is_before = |&(_, end): &(u32, u32)| end.saturating_add(1) < first;
+        // Ranks mostly arrive in rough order, so the last few ranges are tried first.
+        let near_end = self.ranges.len().saturating_sub(32);
+        let skipped = if self.ranges.get(near_end).is_some_and(is_before) { near_end } else { 0 };
+        let start = skipped + self.ranges[skipped..].partition_point(is_before);
         let end = start + self.ranges[start..].partition_point(|&(begin, _)| begin <= last.saturating_add(1));
         if start == end {
             self.ranges.insert(start, (first, last));
@@ -85,7 +90,7 @@ impl RankSet {
             // Inserting in the middle is linear, so large sets are rebuilt in order.
             let mut all = std::mem::take(&mut self.ranges);
             all.extend(&other.ranges);
-            all.sort();
+            all.order_by(|&item| item);
             all.into_iter().for_each(|(first, last)| self.insert_range(first, last));
         } else {
             other.ranges.iter().for_each(|&(first, last)| self.insert_range(first, last));

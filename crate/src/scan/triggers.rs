@@ -4,13 +4,16 @@
 //! starts at an even offset, so only even offsets are probed: one multiplication and one bit test each.
 //! The few windows that pass are then compared with the literals that own them.
 
-use rustc_hash::FxHashMap;
+use crate::order::Order;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The length of an anchor, and so of the shortest literal.
 pub const SHORTEST_TRIGGER: usize = 5;
 /// 2^18 bits are 32 kB, which stay in the first-level cache.
 const FILTER_BITS: u32 = 18;
 const FILTER_WORDS: usize = 1 << (FILTER_BITS - 5);
+/// Words that healthy jobs print all the time, and that therefore make poor anchors.
+const EVERYDAY: &str = " default error: errors: rank Rank step time iteration with from memory device Kernel kernel Launch Error hipError cuda 0x7f 0x0000 Returned for the ";
 /// The bytes probed between branches.
 const BLOCK: usize = 16;
 
@@ -27,10 +30,13 @@ impl Triggers {
     pub fn new<'a>(literals: impl IntoIterator<Item = (&'a str, usize)>) -> Self {
         let mut set =
             Self { filter: Box::new([0; FILTER_WORDS]), owners: FxHashMap::default(), literals: Vec::new() };
+        let everyday = EVERYDAY.as_bytes().windows(4).map(|window| window_at(window, 0)).collect();
         for (literal, id) in literals {
             let literal = literal.as_bytes();
             let anchors = literal.windows(SHORTEST_TRIGGER).enumerate();
-            let Some((anchor, _)) = anchors.max_by_key(|(_, anchor)| rarity(anchor)) else { continue };
+            let Some((anchor, _)) = anchors.max_by_key(|(_, anchor)| rarity(anchor, &everyday)) else {
+                continue;
+            };
             for offset in [anchor, anchor + 1] {
                 let window = window_at(literal, offset);
                 let bit = filter_bit(window);
@@ -54,7 +60,7 @@ impl Triggers {
             ids.push(id);
             false
         });
-        ids.sort_unstable();
+        ids.order_by(|&item| item);
         ids.dedup();
         ids
     }
@@ -112,7 +118,7 @@ fn filter_bit(window: u32) -> usize {
 }
 
 /// How seldom an anchor turns up in a solver's output, which is mostly numbers and lower-case words.
-fn rarity(anchor: &[u8]) -> i32 {
+fn rarity(anchor: &[u8], everyday: &FxHashSet<u32>) -> i32 {
     let weight = |byte: &u8| match byte {
         b' ' | b'0'..=b'9' | b'.' | b'-' | b'=' => 0,
         b'e' | b't' | b'a' | b'o' | b'i' | b'n' | b's' | b'r' | b'l' => 1,
@@ -122,11 +128,24 @@ fn rarity(anchor: &[u8]) -> i32 {
     };
     // A space within the anchor would tie it to the width of that gap.
     let spans_a_gap = anchor[1..SHORTEST_TRIGGER - 1].contains(&b' ');
-    anchor.iter().map(weight).sum::<i32>() - 100 * i32::from(spans_a_gap)
+    let everyday = (0..2).filter(|&at| everyday.contains(&window_at(anchor, at))).count() as i32;
+    anchor.iter().map(weight).sum::<i32>() - 100 * i32::from(spans_a_gap) - 20 * everyday
 }
 
 /// Whether `literal` is in `text`, with its byte `offset` at `at`.
 fn matches_around(literal: &[u8], offset: usize, text: &[u8], at: usize) -> bool {
+    // Most candidates differ in the very next byte on one side.
+    let differs = |ours: Option<&u8>, theirs: Option<&u8>, edge: u8| {
+        ours.is_some_and(|&byte| byte != b' ' && edge != b' ' && Some(&byte) != theirs)
+    };
+    if differs(literal.get(offset + 4), text.get(at + 4), literal[offset + 3])
+        || differs(literal.get(offset.wrapping_sub(1)), text.get(at.wrapping_sub(1)), literal[offset])
+    {
+        return false;
+    }
+    if at >= offset && text[at - offset..].starts_with(literal) {
+        return true;
+    }
     // Both halves include the byte at the offset, in case it is part of a run of spaces.
     agrees(literal[offset..].iter(), text[at..].iter())
         && agrees(literal[..=offset].iter().rev(), text[..=at].iter().rev())

@@ -2,6 +2,7 @@
 
 use super::{RawFrame, RawStack, Style, continue_frame, parse_frame};
 use crate::limits;
+use crate::order::Order;
 use crate::report::StackKind;
 
 /// The stacks of one report.
@@ -87,7 +88,7 @@ impl Stacks {
                 stack.frames[in_message..].reverse();
             }
         }
-        self.all.sort_by_key(|stack| stack.kind != StackKind::Fault);
+        self.all.order_by(|stack| stack.kind != StackKind::Fault);
     }
 }
 

@@ -16,7 +16,10 @@ pub const SIGNAL_FRAME: &str = "<signal handler called>";
 
 pub fn parse(text: &str) -> Option<RawFrame> {
     let (rest, index) = delimited(char('#'), number, char(' ')).parse(text).ok()?;
-    Some(RawFrame { number: Some(index), ..backward(rest).or_else(|| module_first(rest)).or_else(|| unnumbered_frame(rest))? })
+    Some(RawFrame {
+        number: Some(index),
+        ..backward(rest).or_else(|| module_first(rest)).or_else(|| unnumbered_frame(rest))?
+    })
 }
 
 /// What follows the number. gdb also prints it alone, for the place where it stopped.
@@ -129,6 +132,7 @@ fn backward(text: &str) -> Option<RawFrame> {
 
 /// deal.II's `./app: Solver::run()`
 fn module_first(text: &str) -> Option<RawFrame> {
-    let (module, name) = cut(text, ": ").filter(|(module, _)| module.starts_with(['/', '.']) && !module.contains(' '))?;
+    let (module, name) =
+        cut(text, ": ").filter(|(module, _)| module.starts_with(['/', '.']) && !module.contains(' '))?;
     Some(RawFrame { module: known(module), ..RawFrame::named(Style::Glog, name) })
 }

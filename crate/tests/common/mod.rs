@@ -26,11 +26,14 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn cases() -> Vec<Case> {
-    let labels = sorted_entries(&cases_folder()).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "json"));
+    let labels = sorted_entries(&cases_folder())
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"));
     let cases: Vec<_> = labels
         .map(|label| {
             let folder = label.with_extension("");
-            let logs = if folder.is_dir() { sorted_entries(&folder) } else { vec![label.with_extension("log")] };
+            let logs =
+                if folder.is_dir() { sorted_entries(&folder) } else { vec![label.with_extension("log")] };
             let name_of = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();
             Case {
                 name: name_of(&folder),
@@ -52,7 +55,8 @@ pub fn analyse_with(mut analyser: Analyser, files: &[(String, Vec<u8>)], chunk: 
 }
 
 pub fn analyse_files(files: &[(&str, &str)]) -> Report {
-    let files: Vec<_> = files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect();
+    let files: Vec<_> =
+        files.iter().map(|(name, text)| (name.to_string(), text.as_bytes().to_vec())).collect();
     analyse_with(Analyser::new(), &files, usize::MAX)
 }
 
@@ -83,7 +87,12 @@ pub fn verdict(report: &Report) -> String {
 }
 
 pub fn titles(report: &Report, role: Role) -> Vec<&str> {
-    report.findings.iter().filter(|finding| finding.role == role).map(|finding| finding.title.as_str()).collect()
+    report
+        .findings
+        .iter()
+        .filter(|finding| finding.role == role)
+        .map(|finding| finding.title.as_str())
+        .collect()
 }
 
 /// Ordinary output.
