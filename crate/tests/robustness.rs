@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_bytes_give_a_report_or_a_refusal(start in prop::sample::select(&[&b""[..], b"\xff\xfe", b"\x1f\x8b\x08", b"==1== "][..]), rest in any::<Vec<u8>>()) {
+    fn any_bytes_give_a_report_or_a_refusal(start in prop::sample::select(vec![&b""[..], b"\xff\xfe", b"\x1f\x8b\x08", b"==1== "]), rest in any::<Vec<u8>>()) {
         let mut analyser = Analyser::new();
         match analyser.feed(&[start, &rest].concat()).and_then(|()| analyser.finish()) {
             Ok(analysis) => prop_assert_eq!(analysis.report().schema, 1),

@@ -37,7 +37,10 @@ pub fn is_echo(case: &Case<'_>, other: &Case<'_>) -> bool {
                 (Some(first), Some(second)) if first == second => true,
                 _ if other.class == Class::Killed || case.class == Class::Killed => false,
                 _ if same_process || other.class == case.class => true,
-                _ if case.nature == Nature::Launcher => false,
+                // An anonymous signal line may be a handler's, which then calls MPI_Abort.
+                _ if case.nature == Nature::Launcher => {
+                    other.nature == Nature::Abort && *case.who() == Who::default()
+                }
                 (_, None | Some(6)) => true,
                 (None, Some(7 | 11)) => is_bad_access(case.class) && ours.device == Device::Cpu,
                 _ => false,

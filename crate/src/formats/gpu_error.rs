@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::signature::{Details, heed_log_level, locate};
+use super::signature::Details;
+use super::wording::{heed_log_level, identify, locate};
 use super::{Context, Event, Format, Opened, literals};
 use crate::knowledge::{GpuError, Nature, Pattern, builtin};
 use crate::origin::Line;
-use crate::report::{Class, Rank};
+use crate::report::Class;
 
 pub const FORMAT: Format = Format {
     name: "CUDA and HIP errors",
@@ -60,9 +61,6 @@ static NO_FAILURE: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::new(
         r"(?i)no error|success|Search for `|NCCL INFO|\b(?:if|case|assert) ?\(|[=!]= ?(?:cuda|hip)|#define|\.(?:cu|cpp|h)[:(]\d+.{0,6} (?:warning|note)\b",
     )
-});
-static RANK: LazyLock<Pattern> = LazyLock::new(|| {
-    Pattern::new(r"^[\[(]?(?:[Rr]ank|RANK|GTL DEBUG:|amrex::Abort::)[ =]?(\d+)|Rank (\d+)\]")
 });
 
 /// The error that `text` names or quotes.
@@ -118,8 +116,7 @@ fn open(line: &Line<'_>, _: &Context<'_>) -> Option<Opened> {
     if !event.gpu_error.is_some_and(|error| error.sticky) {
         heed_log_level(&mut event, line);
     }
-    let rank = RANK.groups(text).and_then(|found| found.get(1).or(found.get(2))?.parse().ok());
-    event.who.rank = event.who.rank.or(rank.map(Rank));
+    identify(&mut event, line);
     locate(&mut event, line);
     Opened::reading(event, reader)
 }

@@ -26,6 +26,7 @@ mod signature;
 mod surroundings;
 mod valgrind;
 mod valgrind_xml;
+mod wording;
 
 pub use amd_trace::Dispatch;
 pub use event::{Access, Block, Event, GpuThread, Who};

@@ -1,9 +1,10 @@
 //! Reads the messages that TOML rules describe: a first line, optional details, and any stack that follows.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
+use super::wording::{heed_log_level, identify, locate};
 use super::{Access, Context, Event, GpuThread, Opened, Read, Reader};
-use crate::knowledge::{Nature, Pattern, Rule, builtin};
+use crate::knowledge::{Nature, Rule, builtin};
 use crate::origin::{Line, Splitter};
 use crate::report::{Address, Pid, Rank, RankSet};
 
@@ -18,6 +19,9 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
     let mut event = Event::new(rule.clone(), line);
     absorb(&mut event, fields, line, context);
     heed_log_level(&mut event, line);
+    if rule.identifies {
+        identify(&mut event, line);
+    }
     if rule.locates {
         locate(&mut event, line);
     }
@@ -32,21 +36,6 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
         Opened::reading(event, Details::of(rule))
     } else {
         is_news(&event).then(|| Opened::whole(event))?
-    }
-}
-
-/// An error that is logged as information or a warning was probably handled.
-pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
-    static LOW_LEVEL: LazyLock<Pattern> = LazyLock::new(|| {
-        let level = r"^:[1-5]:|^\[?[IW](?:\d{3,4})? \S*[\d.]|^.{0,60}\b(?:INFO|DEBUG|WARNING|\w*Warning|warning|WARN)\b";
-        Pattern::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)"))
-    });
-    // NCCL has no level above WARN.
-    if matches!(event.nature, Nature::Error | Nature::Suspect)
-        && !line.text.contains("NCCL WARN")
-        && LOW_LEVEL.is_match(line.text)
-    {
-        (event.nature, event.hedged) = (Nature::Suspect, true);
     }
 }
 
@@ -151,6 +140,7 @@ fn absorb<'a>(
             }
             "message" => message = Some(value),
             "frame" => _ = event.stacks.read(value, line.number),
+            "position" => locate(event, line),
             "end" => {}
             _ => event.add_fact(name, value),
         }
@@ -187,26 +177,4 @@ fn gpu_thread(text: &str) -> Option<GpuThread> {
         text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
     let (block, thread) = numbers.split_first_chunk()?;
     Some(GpuThread { block: *block, thread: *thread.first_chunk()? })
-}
-
-/// Takes a source position from anywhere in the line, however it is worded.
-pub fn locate(event: &mut Event, line: &Line<'_>) {
-    static POSITION: LazyLock<Pattern> = LazyLock::new(|| {
-        let file = r"[\w./\\+-]+\.(?:cuh?|cuf|c|cc|[ch]pp|cxx|hh?|C|H|hip|[fF](?:90|95|03|08)?|py|jl|rs)";
-        let file_first =
-            format!(r#"({file})['"]?[ :(,]+(?:(?:at |in |on |@ )?[Ll]ine[ :=#]*)?(\d+)(\]| NCCL| UCX)?"#);
-        Pattern::new(&format!(r#"{file_first}|[Ll]ine[ :=]*(\d+),? (?:of|in) (?:file:? )?['"]?({file})\b"#))
-    });
-    // A position that ends a bracket, or precedes the library's name, is its logger's.
-    let Some(found) =
-        std::iter::successors(POSITION.groups(line.text), |found| POSITION.groups(found.rest()))
-            .find(|found| found.get(3).is_none())
-    else {
-        return;
-    };
-    if let (Some(file), Some(number), None) =
-        (found.get(1).or(found.get(5)), found.get(2).or(found.get(4)), &event.position)
-    {
-        event.position_mut(line.number).set_source(file, number.parse().unwrap_or(0));
-    }
 }

@@ -91,6 +91,8 @@ pub struct Rule {
     pub waiting: bool,
     /// A source position anywhere in its message counts as a frame.
     pub locates: bool,
+    /// A rank or pid anywhere in its line is that of the process that printed it.
+    pub identifies: bool,
     /// An AMD runtime trace before it shows which kernel was running.
     pub traced: bool,
     /// The name of the group whose rule it is.

@@ -70,6 +70,7 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
             // Ray and vLLM: `(Worker_TP2 pid=3100)`
             let (inside, rest) = text.split_at(text.bytes().take(80).position(|byte| byte == b')')?);
             labels.pid = known_pid(after(inside, "pid=", number)?);
+            labels.rank = labels.rank.or(after(inside, "rank=", number).map(Rank));
             Some(&rest[1..])
         }
         b'M' => text.strip_prefix("MPT:"),
@@ -142,7 +143,8 @@ fn bracketed_rank(text: &str) -> Option<(&str, u32)> {
                     .iter()
                     .any(|word| rest.starts_with(word))
         });
-    let frame = rank >= 10 && body.starts_with(['/', '.']) && body.ends_with(']');
+    let frame =
+        body.ends_with(']') && (body.starts_with("= ") || (rank >= 10 && body.starts_with(['/', '.'])));
     (!shell_job && !frame && !body.starts_with("signal ") && !rest.starts_with([':', '+', '-']))
         .then_some((rest, rank))
 }

@@ -72,7 +72,7 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
     let (place, index) = numbering.parse(place).map_or((place, None), |(rest, index)| (rest, Some(index)));
     let mut frame =
         RawFrame { style: Style::Backtrace, number: index, address: Some(address), ..RawFrame::default() };
-    let place = place.trim_ascii();
+    let place = place.trim_ascii().trim_start_matches("= ").trim_start_matches("func:");
     let (module, inside) = match place.strip_suffix(')') {
         Some(place) => place.split_once('(')?,
         None if place.contains(' ') => return None,

@@ -1,0 +1,61 @@
+//! What can be read from a line however a program words it: its log level, its process, a source position.
+
+use std::sync::LazyLock;
+
+use super::Event;
+use crate::knowledge::{Nature, Pattern};
+use crate::origin::Line;
+use crate::report::{Pid, Rank};
+
+/// An error that is logged as information or a warning was probably handled.
+pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
+    static LOW_LEVEL: LazyLock<Pattern> = LazyLock::new(|| {
+        let level = r"^:[1-5]:|^\[?[IW](?:\d{3,4})? \S*[\d.]|^.{0,60}\b(?:INFO|DEBUG|WARNING|\w*Warning|warning|WARN)\b";
+        Pattern::new(&format!("{level}|(?i:ignoring|falling back|fall back|retrying|will retry)"))
+    });
+    // NCCL has no level above WARN.
+    if matches!(event.nature, Nature::Error | Nature::Suspect)
+        && !line.text.contains("NCCL WARN")
+        && LOW_LEVEL.is_match(line.text)
+    {
+        (event.nature, event.hedged) = (Nature::Suspect, true);
+    }
+}
+
+/// Takes a rank and a pid from a program's own wording, unless they are the other end of a transfer.
+pub fn identify(event: &mut Event, line: &Line<'_>) {
+    static RANK: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::new(
+            r"(?:^|[\[(] ?|\b(?:on|in|by|MPI|from PE) )(?:[Rr]ank|RANK|[Pp]roc|PE|GTL DEBUG:)[ =:<#]*(\d+)\b|Rank (\d+)\]",
+        )
+    });
+    static PID: LazyLock<Pattern> =
+        LazyLock::new(|| Pattern::new(r"(?:\b(?:pid|PID)[ =:]+|, process |by process )(\d{3,})"));
+    let number = |pattern: &Pattern| {
+        pattern.groups(line.text).and_then(|found| found.get(1).or(found.get(2))?.parse().ok())
+    };
+    event.who.rank = event.who.rank.or_else(|| number(&RANK).map(Rank));
+    event.who.pid = event.who.pid.or_else(|| number(&PID).map(Pid));
+}
+
+/// Takes a source position from anywhere in the line, however it is worded.
+pub fn locate(event: &mut Event, line: &Line<'_>) {
+    static POSITION: LazyLock<Pattern> = LazyLock::new(|| {
+        let file = r"[\w./\\+-]+\.(?:cuh?|cuf|c|cc|[ch]pp|cxx|hh?|C|H|hip|[fF](?:90|95|03|08)?|py|jl|rs)";
+        let file_first =
+            format!(r#"({file})['">]?[ :(,]+(?:(?:at |in |on |@ )?[Ll]ine[ :=#<]*)?(\d+)(\]| NCCL| UCX)?"#);
+        Pattern::new(&format!(r#"{file_first}|[Ll]ine[ :=]*(\d+),? (?:of|in) (?:file:? )?['"]?({file})\b"#))
+    });
+    // A position that ends a bracket, or precedes the library's name, is its logger's.
+    let Some(found) =
+        std::iter::successors(POSITION.groups(line.text), |found| POSITION.groups(found.rest()))
+            .find(|found| found.get(3).is_none())
+    else {
+        return;
+    };
+    if let (Some(file), Some(number), None) =
+        (found.get(1).or(found.get(5)), found.get(2).or(found.get(4)), &event.position)
+    {
+        event.position_mut(line.number).set_source(file, number.parse().unwrap_or(0));
+    }
+}
