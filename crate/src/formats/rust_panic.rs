@@ -62,6 +62,15 @@ impl Reader for Panic {
                 RawFrame { number: Some(index), address, ..RawFrame::named(Style::Rust, name) },
                 line.number,
             );
+        } else if !self.in_backtrace {
+            // Other output may have come between the heading and the message.
+            let is_the_message = event.rule.wraps
+                && text.starts_with(char::is_lowercase)
+                && context.recogniser.refine(event, line, context);
+            if !is_the_message {
+                return Read::Foreign;
+            }
+            event.set_message(text);
         } else {
             return Read::taken_if(
                 event.stacks.last_frame().is_some_and(|frame| continue_frame(text, frame)),

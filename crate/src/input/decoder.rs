@@ -19,6 +19,8 @@ pub struct Decoder {
     /// The first bytes, held until there are enough to recognise the file; then `None`.
     head: Option<Vec<u8>>,
     gzip: Option<Inflater>,
+    /// Whether the bytes come out of another decoder.
+    is_inflated: bool,
     encoding: encoding_rs::Decoder,
     text: String,
     sampled: usize,
@@ -36,7 +38,15 @@ struct Inflater {
 impl Default for Decoder {
     fn default() -> Self {
         let encoding = encoding_rs::UTF_8.new_decoder();
-        Self { head: Some(Vec::new()), gzip: None, encoding, text: String::new(), sampled: 0, unprintable: 0 }
+        Self {
+            head: Some(Vec::new()),
+            gzip: None,
+            is_inflated: false,
+            encoding,
+            text: String::new(),
+            sampled: 0,
+            unprintable: 0,
+        }
     }
 }
 
@@ -71,6 +81,13 @@ impl Decoder {
         let Some(head) = self.head.take() else { return Ok(()) };
         match sniff(&head) {
             FileKind::Text => {}
+            // Each further layer would multiply the inflation.
+            FileKind::Gzip if self.is_inflated => {
+                return Err(InputError::NotText {
+                    kind: "gzip data within gzip data",
+                    advice: "unpack it first",
+                });
+            }
             FileKind::Gzip => self.gzip = Some(Inflater::new()),
             FileKind::Elf => {
                 return Err(InputError::NotText {
@@ -107,7 +124,7 @@ impl Inflater {
     fn new() -> Self {
         Self {
             stream: MultiGzDecoder::new(Vec::new()),
-            inner: Box::default(),
+            inner: Box::new(Decoder { is_inflated: true, ..Decoder::default() }),
             read: 0,
             inflated: 0,
             damaged: false,
@@ -134,13 +151,6 @@ impl Inflater {
         }
         self.inner.push(inflated, sink)?;
         inflated.clear();
-        // Each further layer would multiply the inflation.
-        if self.inner.gzip.is_some() {
-            return Err(InputError::NotText {
-                kind: "gzip data within gzip data",
-                advice: "unpack it first",
-            });
-        }
         Ok(())
     }
 
