@@ -73,6 +73,19 @@ function giveUp(why) {
   notice.textContent = `${why} Reload the page to try again.`;
 }
 
+/**
+ * @param {Blob} file
+ * @param {string} name
+ */
+function save(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The file that the worker last posted. */
+let exported = new Blob();
+
 /** What `site/src/host.rs` calls. */
 const host = {
   /** @param {string} panic */
@@ -89,6 +102,11 @@ const host = {
     const [script, module] = await Promise.all([workerScript, workerModule]);
     // A worker from a blob: URL inherits this page's policy; one from the server would not.
     const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+    worker.addEventListener("message", (event) => {
+      if (!(event.data instanceof Blob)) return;
+      exported = event.data;
+      event.stopImmediatePropagation();
+    });
     worker.postMessage(module);
     return worker;
   },
@@ -121,12 +139,10 @@ const host = {
     if (!document.execCommand("copy")) throw new Error("the browser refused");
   },
 
-  /**
-   * @param {string} url
-   * @param {string} name
-   */
-  save(url, name) {
-    Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  /** @param {string} name */
+  saveExport(name) {
+    save(exported, name);
+    exported = new Blob();
   },
 
   /** Saves the single file, with the `site.toml` that is in force now. */
@@ -135,9 +151,7 @@ const host = {
     const bytes = new TextEncoder().encode(await siteToml.catch(() => ""));
     const toml = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
     const current = html.replace(/(id="site\.toml">)[^<]*/, `$1${toml}`);
-    const url = URL.createObjectURL(new Blob([current], { type: "text/html" }));
-    host.save(url, "firstfault.html");
-    setTimeout(() => URL.revokeObjectURL(url), 60_000);
+    save(new Blob([current], { type: "text/html" }), "firstfault.html");
   },
 
   /** Called once the page is ready, so that filling the offline cache does not delay it. */

@@ -1,7 +1,7 @@
 // What the worker's Rust cannot do for itself. It is appended to wasm-bindgen's glue, and the two are run
 // from one blob: URL, so that the page's Content-Security-Policy binds them.
 /* global wasm_bindgen */
-/* exported post, takeMessages, ChunkReader */
+/* exported post, handOver, takeMessages, ChunkReader */
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -12,6 +12,14 @@ const CHUNK_BYTES = 1 << 20;
  */
 function post(id, tag, bytes) {
   self.postMessage([id, tag, bytes.slice()]);
+}
+
+/**
+ * Gives the page a file to save. A blob: URL made here would be of no use to a page opened from a disk.
+ * @param {Blob} file
+ */
+function handOver(file) {
+  self.postMessage(file);
 }
 
 /**

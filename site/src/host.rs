@@ -26,8 +26,9 @@ extern "C" {
     /// Puts text on the clipboard.
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;
-    /// Downloads what is at a `blob:` URL.
-    pub fn save(url: &str, name: &str);
+    /// Downloads the file that the worker last posted.
+    #[wasm_bindgen(js_name = saveExport)]
+    pub fn save_export(name: &str);
     #[wasm_bindgen(catch, js_name = downloadSingleFile)]
     pub async fn download_single_file() -> Result<(), JsValue>;
     /// Registers the service worker.

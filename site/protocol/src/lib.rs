@@ -58,7 +58,7 @@ calls! {
     Find -> Found,
     OpenLink -> Diagnosis,
     PrepareShare -> firstfault::internal::share::Share,
-    Export -> String,
+    Export -> (),
     Explore -> Vec<firstfault::internal::views::View>,
     ToggleDisowned -> Diagnosis,
     LookUp -> Vec<firstfault::internal::views::Section>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub struct PrepareShare(pub Options);
 
-/// Writes a redacted file, and gives a `blob:` URL for it that lasts until the next one.
+/// Writes a redacted file, and posts it to the page as a bare `Blob` just before the reply.
 #[derive(Serialize, Deserialize)]
 pub struct Export {
     pub format: Format,

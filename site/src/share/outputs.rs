@@ -94,8 +94,8 @@ fn downloads(draft: Draft) -> AnyView {
     });
     let button = move |format, label: &'static str, name: &'static str| {
         let export = move |_| {
-            slot.run(Export { format, redaction: untrack(|| draft.redaction()) }, move |url| match url {
-                Ok(url) => host::save(&url, name),
+            slot.run(Export { format, redaction: untrack(|| draft.redaction()) }, move |done| match done {
+                Ok(()) => host::save_export(name),
                 Err(failure) => draft.failure.set(Some(failure.to_string())),
             });
         };

@@ -1,6 +1,5 @@
 //! Shares the current job, and opens links.
 
-use std::cell::RefCell;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -11,7 +10,8 @@ use firstfault::internal::share::{Opened, Redactor, Share};
 use firstfault::report::Span;
 use firstfault_protocol::{Diagnosis, Export, Failure, Format, LineRange, OpenLink, PrepareShare};
 use js_sys::Array;
-use web_sys::{Blob, Url};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
 
 use crate::Serve;
 use crate::job::{Job, site, with_job};
@@ -21,8 +21,11 @@ use crate::text::Text;
 /// Text is handed to the browser in pieces of this size, so that a large log is never in the worker's memory.
 const PIECE_BYTES: usize = 4 << 20;
 
-thread_local! {
-    static LAST_EXPORT: RefCell<String> = const { RefCell::new(String::new()) };
+// From `site/js/worker.js`.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = handOver)]
+    fn hand_over(file: &Blob);
 }
 
 impl Serve for OpenLink {
@@ -45,7 +48,7 @@ impl Serve for PrepareShare {
 }
 
 impl Serve for Export {
-    async fn serve(self, task: &Task) -> Result<String, Failure> {
+    async fn serve(self, task: &Task) -> Result<(), Failure> {
         let (report, texts) = with_job(|job| (job.report(), job.texts.clone()))?;
         let mut redactor = Redactor::for_report(&report, &self.redaction, &site());
         let mut file = Pieces::default();
@@ -56,9 +59,9 @@ impl Serve for Export {
             }
             Format::Log => write_log(&report, &texts, &mut redactor, &mut file, task).await?,
         }
-        let url = file.url().ok_or_else(|| refusal("The browser has no room for a file of this size."))?;
-        let _ = Url::revoke_object_url(&LAST_EXPORT.replace(url.clone()));
-        Ok(url)
+        let file = file.whole().ok_or_else(|| refusal("The browser has no room for a file of this size."))?;
+        hand_over(&file);
+        Ok(())
     }
 }
 
@@ -123,10 +126,10 @@ impl Pieces {
         self.text.clear();
     }
 
-    fn url(mut self) -> Option<String> {
+    fn whole(mut self) -> Option<Blob> {
         self.flush();
         let pieces: Array = self.done.into_iter().collect::<Option<_>>()?;
-        Url::create_object_url_with_blob(&Blob::new_with_blob_sequence(&pieces).ok()?).ok()
+        Blob::new_with_blob_sequence(&pieces).ok()
     }
 }
 

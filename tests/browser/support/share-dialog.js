@@ -38,7 +38,7 @@ export class ShareDialog {
    * @param {string} name
    */
   async download(name) {
-    const download = this.page.waitForEvent("download", { timeout: 200_000 });
+    const download = this.page.waitForEvent("download", { timeout: 120_000 });
     await this.root.getByRole("button", { name }).click();
     return readFileSync(await (await download).path(), "utf8");
   }
