@@ -29,8 +29,6 @@ struct Arguments {
     /// Also use a group's own rules and advice
     #[arg(long, value_name = "SITE_TOML")]
     site: Option<PathBuf>,
-    #[command(flatten)]
-    sharing: share::Sharing,
     /// Take each file, or each entry of a folder, as its own job, and group the faults; with --json, print a
     /// line for each job
     #[arg(long, requires = "files", conflicts_with = "Sharing")]
@@ -38,6 +36,8 @@ struct Arguments {
     /// Check a group's rules and run their examples; the status is 1 if there is a mistake
     #[arg(long, value_name = "SITE_TOML", exclusive = true)]
     check_site: Option<PathBuf>,
+    #[command(flatten)]
+    sharing: share::Sharing,
 }
 
 fn main() -> ExitCode {
