@@ -62,6 +62,17 @@ onLinux("another build is named as such, and the right one can follow it", async
   assert.doesNotMatch(await app.verdict.innerText(), /another build/);
 });
 
+scenario("a backtrace that names no file asks for the executable", async ({ open }) => {
+  const app = await open();
+  await app.diagnose(`Program received signal SIGSEGV: Segmentation fault - invalid memory reference.
+
+Backtrace for this error:
+#0  0x7f229bc218c2 in ???
+#1  0x559f0cb2a1ee in ???
+`);
+  await shows(app.answer("Lines"), /Drop the executable on this page/);
+});
+
 onLinux("a binary with no log says what it is for", async ({ open, scratch }) => {
   const app = await open();
   await app.pick(crash(join(scratch, "run")).binary);

@@ -23,7 +23,15 @@ pub fn list(diagnosis: &Diagnosis<'_>, report: &mut Report) {
                 .filter(|_| finding.blame.as_ref().is_none_or(|blame| blame.line.is_none()))
                 .flat_map(bare_frames);
             for module in frames.filter_map(|(_, frame, _)| frame.location.module.as_deref()).map(base_name) {
-                if !report.wanted_binaries.iter().any(|wanted| wanted == module)
+                if diagnosis.context.symbols.has_lines_of(module) {
+                    let text = format!(
+                        "{} has debug information, but none for some of your frames. Compile their files with `-g` too.",
+                        code(module)
+                    );
+                    if gaps.claims.iter().all(|claim| claim.text != text) {
+                        gaps.claims.push(Claim::new(text, Confidence::Likely, &[]));
+                    }
+                } else if !report.wanted_binaries.iter().any(|wanted| wanted == module)
                     && report.wanted_binaries.len() < 6
                 {
                     report.wanted_binaries.push(module.to_owned());

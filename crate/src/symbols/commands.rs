@@ -99,7 +99,9 @@ fn bias(frame: &RawFrame, module: &str, map: Option<&MemoryMap>) -> Option<u64> 
 fn probes(frames: &[Frame<'_>], address_of: impl Fn(&RawFrame) -> Option<u64>) -> Vec<u64> {
     let mut probes = Vec::new();
     for &(frame, interrupted) in frames {
-        let probe = address_of(frame).map(|address| Counter::of(frame, interrupted).probe(address));
+        let probe = address_of(frame)
+            .and_then(form::within_reach)
+            .map(|address| Counter::of(frame, interrupted).probe(address));
         probes.extend(probe.filter(|probe| probes.len() < FRAMES && !probes.contains(probe)));
     }
     probes

@@ -51,6 +51,12 @@ pub fn is_cut(frame: &RawFrame, name: &str) -> bool {
     frame.style == Style::IntelFortran && name.len() >= INTEL_COLUMN
 }
 
+/// `distance`, if one module's code can span it in either direction. Ranks that print at once mix their frames,
+/// and each has its own load bias.
+pub fn within_reach(distance: u64) -> Option<u64> {
+    (distance.cast_signed().unsigned_abs() < 1 << 32).then_some(distance)
+}
+
 /// Whether the file name is a shared library's.
 pub fn is_library(module: &str) -> bool {
     let name = base_name(module);

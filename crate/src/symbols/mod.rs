@@ -89,6 +89,11 @@ impl Symbols {
         RawStack { frames, kind: stack.kind, omitted: stack.omitted }
     }
 
+    /// Whether the right build of `module` has been given, with debug information.
+    pub fn has_lines_of(&self, module: &str) -> bool {
+        self.binaries().iter().any(|binary| binary.has_served_as(module))
+    }
+
     /// What is wrong with the files given, once every stack has been resolved.
     pub fn warnings(&self) -> Vec<String> {
         let binaries = self.binaries();

@@ -58,7 +58,7 @@ pub fn place(trace: &Trace<'_>, binary: &mut Binary) -> Placement {
     let is_proven = match (logged_id, &binary.build_id) {
         (Some(logged), Some(own)) if logged != own => {
             return nowhere(Fit::OtherBuild(format!(
-                "its build id is {own}, and the log has {}",
+                "its build id is `{own}`, and the log has {}",
                 code(logged)
             )));
         }
@@ -190,7 +190,7 @@ fn attempt(
     let mut seen: Vec<(u64, u64)> = Vec::new();
     let mut interrupted = trace.interrupted;
     for &Member { index, frame, is_named } in members {
-        let by_bias = || Some(frame.address?.wrapping_sub(bias?));
+        let by_bias = || form::within_reach(frame.address?.wrapping_sub(bias?));
         let Some(address) = own_address(frame, binary).or_else(by_bias) else { continue };
         if let Some(&(_, probe)) = seen.iter().find(|(earlier, _)| *earlier == address) {
             attempt.addresses.push((index, probe));
@@ -200,7 +200,7 @@ fn attempt(
         let mut counter = Counter::of(frame, is_running);
         if !binary.has_code_at(counter.probe(address)) {
             if is_named && !is_proven && !is_running {
-                return Err(format!("it has no code at {address:#x}"));
+                return Err(format!("it has no code at `{address:#x}`"));
             }
             continue;
         }
@@ -216,7 +216,7 @@ fn attempt(
                 (counter, interrupted, attempt.assumed_interrupt) = (Counter::Running, Some(index), true);
             }
             Some(false) if !is_proven => {
-                return Err(format!("the log returns to {address:#x}, where it makes no call"));
+                return Err(format!("the log has a call just before `{address:#x}`, and this file has none"));
             }
             _ => {}
         }

@@ -40,6 +40,26 @@ fn a_rebuild_that_only_adds_debug_information_is_taken() {
 }
 
 #[test]
+fn files_compiled_without_debug_information_are_named_as_the_reason() {
+    let workshop = Workshop::new();
+    workshop.run("gcc -g -c handler.c; gcc -o app handler.o stencil.c driver.c");
+    let report = workshop.report(&workshop.crash("./app"), &["app"]);
+    assert!(report.missing.iter().any(|claim| claim.text.contains("Compile their files with `-g`")));
+    assert_eq!(report.wanted_binaries, [""; 0]);
+}
+
+#[test]
+fn a_frame_from_another_rank_is_passed_over() {
+    let workshop = Workshop::new();
+    workshop.run(&format!("{BUILD_C} -fPIE -pie -rdynamic"));
+    let stray = "./app(sweep+0x5)[0x10cd5374c5]\n./app(main+";
+    let log = workshop.crash("./app").replace("./app(main+", stray);
+    assert_eq!(positions(&workshop.report(&log, &["app"])), workshop.marked(&C_SOURCES));
+    let suggested = workshop.report(&log, &[]).findings[0].next[0].command.clone().unwrap();
+    assert_eq!(suggested.matches("$((at").count(), 3, "{suggested}");
+}
+
+#[test]
 fn the_build_id_decides_whatever_the_file_is_called() {
     let workshop = Workshop::new();
     let build = "gcc -g -O1 -fsanitize=address stencil.c driver.c";
@@ -52,7 +72,7 @@ fn the_build_id_decides_whatever_the_file_is_called() {
     let log: String = log.lines().map(with_id).collect();
     assert_eq!(positions(&workshop.report(&log, &["renamed"])), workshop.marked(&C_SOURCES));
     workshop.run(&format!("{build} -Wl,--build-id=0xfedcba9876543210 -o app"));
-    assert_refused(&workshop, &log, "app", "its build id is fedcba9876543210");
+    assert_refused(&workshop, &log, "app", "its build id is `fedcba9876543210`");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Asks for the binaries that would turn addresses into lines, and tells them from logs.
 
+use firstfault::Report;
 use firstfault::internal::{FileKind, sniff};
+use firstfault::report::Owner;
 use js_sys::Uint8Array;
 use leptos::html::Input;
 use leptos::prelude::*;
@@ -25,10 +27,14 @@ pub async fn are_binaries(files: &[File]) -> bool {
     !files.is_empty()
 }
 
-/// Names the `wanted` binaries, with a button to pick them. Nothing for a job that came from a link.
-pub fn ask_for_binaries(wanted: &[String]) -> Option<AnyView> {
-    let session = Session::get();
-    if wanted.is_empty() || session.files.with(Vec::is_empty) {
+/// Names the binaries that would help, with a button to pick them. Nothing for a job that came from a link.
+pub fn ask_for_binaries(report: &Report) -> Option<AnyView> {
+    let (session, wanted, fault) = (Session::get(), &report.wanted_binaries, report.primary()?);
+    // gfortran prints bare addresses, and names no file.
+    let mut frames = fault.stacks.iter().take(1).flat_map(|stack| &stack.frames);
+    let is_nameless = fault.blame.is_none()
+        && frames.any(|frame| frame.owner == Owner::Unknown && frame.address.is_some() && !frame.on_gpu);
+    if (wanted.is_empty() && !is_nameless) || session.files.with(Vec::is_empty) {
         return None;
     }
     let name = |(index, path): (usize, &String)| {
@@ -39,11 +45,12 @@ pub fn ask_for_binaries(wanted: &[String]) -> Option<AnyView> {
     let picker = NodeRef::<Input>::new();
     let take = move |event| Destination::ThisJob.take_picked(session, &event_target(&event));
     let view = view! {
-        "Drop " {wanted.iter().enumerate().map(name).collect_view()} " on this page, or "
+        {if wanted.is_empty() { "Drop the executable" } else { "Drop " }}
+        {wanted.iter().enumerate().map(name).collect_view()} " on this page, or "
         <button class="link" on:click=move |_| _ = picker.get().inspect(|picker| picker.click())>
-            {if wanted.len() == 1 { "choose it" } else { "choose them" }}
+            {if wanted.len() < 2 { "choose it" } else { "choose them" }}
         </button>
-        ", to turn addresses into source lines. " <span class="aside">"Binaries stay on this machine too."</span>
+        ", to turn addresses into source lines."
         <input type="file" multiple hidden node_ref=picker on:change=take />
     };
     Some(view.into_any())

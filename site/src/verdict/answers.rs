@@ -43,10 +43,7 @@ pub fn of_finding(job: Job, report: &Report, finding: &Finding) -> Vec<AnyView> 
         ),
         row("Points at", finding.responsibility.iter().map(responsibility).collect()),
         place_in_code(finding),
-        row(
-            "Lines",
-            is_primary.then(|| ask_for_binaries(&report.wanted_binaries)).flatten().into_iter().collect(),
-        ),
+        row("Lines", is_primary.then(|| ask_for_binaries(report)).flatten().into_iter().collect()),
         row("Why", claims(&finding.causes)),
         row("Ignore", if is_primary { ignorable(job, report) } else { Vec::new() }),
         row("Next", finding.next.iter().map(step).collect()),
