@@ -5,5 +5,5 @@ export default [
   { ignores: ["dist", "target", "fuzz"] },
   js.configs.recommended,
   { files: ["site/js/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["tests/browser/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

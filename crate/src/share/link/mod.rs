@@ -19,6 +19,7 @@ pub(super) use self::choose::is_map_row;
 pub use self::codec::{LinkError, decode as link_payload, encode as link_fragment, is_link};
 pub use self::opened::{LeftOut, Opened};
 use self::summarise::{Lost, summarise};
+use crate::order::Order;
 use crate::report::{Excerpt, Report, Span};
 use crate::text::clipped;
 use crate::{Site, limits};
@@ -78,7 +79,7 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
         .collect();
     let first_lines = |count: usize| {
         let mut lines: Vec<&Excerpt> = ranked[..count].iter().map(AsRef::as_ref).collect();
-        lines.sort_by_key(|line| (line.file, line.line));
+        lines.order_by(|line| (line.file, line.line));
         lines
     };
     // Fits the lines beside these `lost` claims, and opens the result as a reader would.
