@@ -219,13 +219,15 @@ impl OpenReports {
     }
 
     fn note_recent(&mut self, author: Author) {
-        if author != Author::Unlabelled && self.recent.last() != Some(&author) {
-            match self.recent.iter().position(|&other| other == author) {
-                None if self.recent.len() < RECENT_AUTHORS => self.recent.push(author),
-                stale => {
-                    self.recent.remove(stale.unwrap_or(0));
-                    self.recent.push(author);
-                }
+        if author == Author::Unlabelled {
+            return;
+        }
+        match self.recent.iter().position(|&other| other == author) {
+            None if self.recent.len() < RECENT_AUTHORS => self.recent.push(author),
+            stale => {
+                let last = self.recent.len() - 1;
+                (stale.unwrap_or(0)..last).for_each(|at| self.recent[at] = self.recent[at + 1]);
+                self.recent[last] = author;
             }
         }
     }

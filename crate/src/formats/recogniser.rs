@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Context, Event, FALLBACKS, FORMATS, Format, Opened, gpu_error, signature};
 use crate::knowledge::{Nature, Rule, Site, Versioned, builtin};
-use crate::order::Order;
 use crate::origin::Line;
 use crate::report::Class;
 use crate::scan::Triggers;
@@ -78,7 +77,7 @@ impl Recogniser {
         let mut ids = self.triggers.ids_in(line.text);
         let mut found = Recognised { had_trigger: !ids.is_empty(), ..Recognised::default() };
         ids.extend(&self.untriggered);
-        ids.order_by(|&item| item);
+        ids.sort_unstable();
         found.opened = ids.into_iter().find_map(|id| {
             let opened = match &self.entries[id] {
                 Entry::Rule(rule) if rule.wrapped_only => None,
@@ -120,7 +119,7 @@ impl Recogniser {
     fn cause(&self, event: &Event, message: &Line<'_>, context: &Context<'_>) -> Option<Event> {
         let mut ids = self.triggers.ids_in(message.text);
         ids.extend(self.untriggered.iter().copied().chain(self.wrapped_triggers.ids_in(message.text)));
-        ids.order_by(|&item| item);
+        ids.sort_unstable();
         ids.into_iter().find_map(|id| {
             let cause = match &self.entries[id] {
                 // A wrapper within a wrapper is followed one level only.

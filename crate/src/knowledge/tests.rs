@@ -74,3 +74,12 @@ fn every_version_pattern_reads_its_example() {
 fn every_known_bug_cites_its_report() {
     assert_none(builtin().bugs.iter().filter(|bug| bug.url.is_none()).map(|bug| bug.id.clone()));
 }
+
+#[test]
+fn no_trigger_fires_on_everyday_output() {
+    let everyday = "[rank 3] step 12: L2 error 1e-9, Error norm 0.1, errors: 0, failure rate 0 (default), signal to noise 3, \
+                    hipGetLastError ( ) hip_error.cpp kernel launched on device 0 at 0x7f00, memory used, time remaining";
+    let signatures =
+        signatures().filter(|rule| !rule.wrapped_only).flat_map(|rule| rule.triggers().unwrap_or_default());
+    assert_none(signatures.filter(|literal| everyday.contains(literal)));
+}

@@ -1,6 +1,6 @@
 //! Prefixes that name the author: ranks, pids and hosts, as each launcher and tool writes them.
 
-use memchr::memchr2_iter;
+use memchr::{memchr, memchr2_iter};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while, take_while1};
@@ -75,6 +75,8 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
         }
         b'M' => text.strip_prefix("MPT:"),
         b'A'..=b'z' => {
+            // Both forms have a colon soon after the host.
+            memchr(b':', text.as_bytes())?;
             let (rest, host) = host_name(text).ok()?;
             if let Ok((rest, pid)) = nccl(rest) {
                 (labels.host, labels.pid) = (Some(host), known_pid(pid));

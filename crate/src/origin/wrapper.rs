@@ -22,6 +22,7 @@ fn one_wrapper(text: &str) -> Option<&str> {
 pub fn timestamp(text: &str) -> Option<&str> {
     match text.as_bytes().first()? {
         b'[' => bracketed_time(text),
+        b'0'..=b'9' if !matches!(text.as_bytes().get(2..6), Some([b':', .., b':'] | [_, _, b'-', _])) => None,
         b'0'..=b'9' => iso_time(text).or_else(|| clock(text)?.strip_prefix(' ')),
         b'A'..=b'W' => syslog(text).or_else(|| open_mpi_time(text)),
         _ => None,

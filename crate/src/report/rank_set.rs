@@ -81,7 +81,9 @@ impl RankSet {
             self.ranges.insert(start, (first, last));
         } else {
             self.ranges[start] = (first.min(self.ranges[start].0), last.max(self.ranges[end - 1].1));
-            self.ranges.drain(start + 1..end);
+            if end > start + 1 {
+                self.ranges.drain(start + 1..end);
+            }
         }
     }
 

@@ -4,7 +4,6 @@
 //! starts at an even offset, so only even offsets are probed: one multiplication and one bit test each.
 //! The few windows that pass are then compared with the literals that own them.
 
-use crate::order::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The length of an anchor, and so of the shortest literal.
@@ -13,7 +12,7 @@ pub const SHORTEST_TRIGGER: usize = 5;
 const FILTER_BITS: u32 = 18;
 const FILTER_WORDS: usize = 1 << (FILTER_BITS - 5);
 /// Words that healthy jobs print all the time, and that therefore make poor anchors.
-const EVERYDAY: &str = " default error: errors: rank Rank step time iteration with from memory device Kernel kernel Launch Error hipError cuda 0x7f 0x0000 Returned for the ";
+const EVERYDAY: &str = " default error: errors: rank Rank step time iteration with from memory device Kernel kernel Launch Error hipError cuda 0x7f 0x0000 Returned for the failed Failed signal process Invalid Address tolerance residual exchange local final ";
 /// The bytes probed between branches.
 const BLOCK: usize = 16;
 
@@ -33,8 +32,14 @@ impl Triggers {
         let everyday = EVERYDAY.as_bytes().windows(4).map(|window| window_at(window, 0)).collect();
         for (literal, id) in literals {
             let literal = literal.as_bytes();
+            // A window that other literals own too costs a comparison with each of them.
+            let crowding = |anchor: &[u8]| {
+                set.owners.get(&window_at(anchor, 0)).map_or(0, |owners| 3 * owners.len() as i32)
+            };
             let anchors = literal.windows(SHORTEST_TRIGGER).enumerate();
-            let Some((anchor, _)) = anchors.max_by_key(|(_, anchor)| rarity(anchor, &everyday)) else {
+            let Some((anchor, _)) =
+                anchors.max_by_key(|(_, anchor)| rarity(anchor, &everyday) - crowding(anchor))
+            else {
                 continue;
             };
             for offset in [anchor, anchor + 1] {
@@ -60,7 +65,7 @@ impl Triggers {
             ids.push(id);
             false
         });
-        ids.order_by(|&item| item);
+        ids.sort_unstable();
         ids.dedup();
         ids
     }

@@ -45,8 +45,12 @@ pub fn continue_frame(text: &str, frame: &mut RawFrame) -> bool {
 
 /// `None` for the ways that tools say "unknown".
 pub fn known(text: &str) -> Option<CompactString> {
-    let unknown = ["", "?", "??", "???", "Unknown", "<null>", "(unknown)", "<unknown>", "<unknown function>"];
-    (!unknown.contains(&text)).then(|| text.into())
+    match text {
+        "" | "?" | "??" | "???" | "Unknown" | "<null>" | "(unknown)" | "<unknown>" | "<unknown function>" => {
+            None
+        }
+        _ => Some(text.into()),
+    }
 }
 
 /// `file:line` or `file:line:column`
@@ -96,7 +100,8 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
 fn intel_fortran(text: &str) -> Option<RawFrame> {
     let mut columns = Columns(text);
     let (image, pc) = (columns.next()?, columns.next().filter(|pc| matches!(pc.len(), 8 | 16))?);
-    let address = u64::from_str_radix(pc, 16).ok()?;
+    let address =
+        pc.bytes().try_fold(0, |sum, digit| Some(sum << 4 | u64::from(char::from(digit).to_digit(16)?)))?;
     let (routine, line, source) = (columns.next()?, columns.next()?, columns.next()?);
     let line = if line == "Unknown" { None } else { Some(line.parse().ok()?) };
     let (module, symbol, file) = (known(image), known(routine), known(source));
