@@ -5,7 +5,7 @@ use super::ownership::{interrupted, library_named};
 use super::title::fill;
 use super::{Case, Diagnosis};
 use crate::knowledge::builtin;
-use crate::report::{Device, Finding, Frame, Owner, StackKind, Step};
+use crate::report::{Class, Device, Finding, Frame, Owner, StackKind, Step};
 use crate::stack::{RawFrame, Style};
 use crate::symbols::addr2line_steps;
 use crate::text::{base_name, code, shell_word};
@@ -186,6 +186,11 @@ pub fn is_true(condition: &str, subject: &Subject<'_>, finding: &Finding) -> boo
         "stack" => !finding.stacks.is_empty(),
         "origin" => finding.stacks.iter().any(|stack| stack.kind == StackKind::Origin),
         "host" => finding.host.is_some(),
+        "indexed" => {
+            finding.class == Class::OutOfBounds
+                && finding.tool != "glibc"
+                && finding.blame.as_ref().is_some_and(|blame| blame.line.is_some())
+        }
         _ => panic!("no condition {condition}"),
     }
 }

@@ -12,7 +12,7 @@ pub const SHORTEST_TRIGGER: usize = 5;
 const FILTER_BITS: u32 = 18;
 const FILTER_WORDS: usize = 1 << (FILTER_BITS - 5);
 /// Words that healthy jobs print all the time, and that therefore make poor anchors.
-const EVERYDAY: &str = " default error: errors: rank Rank step time iteration with from memory device Kernel kernel Launch Error hipError cuda 0x7f 0x0000 Returned for the failed Failed signal process Invalid Address tolerance residual exchange local final ";
+const EVERYDAY: &str = " default error: errors: rank Rank step time iteration with from memory device Kernel kernel Launch Error hipError cuda 0x7f 0x0000 Returned hipSuccess hipLaunchKernel stream iterations initial mean default) for the failed Failed signal process Invalid Address tolerance residual exchange local final ";
 /// The bytes probed between branches.
 const BLOCK: usize = 16;
 
@@ -74,35 +74,48 @@ impl Triggers {
     fn search(&self, text: &[u8], mut found: impl FnMut(usize) -> bool) -> Option<usize> {
         let mut at = 0;
         while at + 4 <= text.len() {
-            at = self.skip_blocks(text, at);
-            for probe in (at..(at + BLOCK).min(text.len().saturating_sub(3))).step_by(2) {
-                let window = window_at(text, probe);
-                if self.passes(window) == 0 {
-                    continue;
-                }
-                for &(index, offset) in self.owners.get(&window).into_iter().flatten() {
+            let (block, mut passed) = self.next_block(text, at);
+            while passed != 0 {
+                let probe = block + 2 * passed.trailing_zeros() as usize;
+                passed &= passed - 1;
+                let Some(owners) = self.owners.get(&window_at(text, probe)) else { continue };
+                for &(index, offset) in owners {
                     let (literal, id) = &self.literals[index];
                     if matches_around(literal, offset, text, probe) && found(*id) {
                         return Some(probe);
                     }
                 }
             }
-            at += BLOCK;
+            at = block + BLOCK;
         }
         None
     }
 
-    /// The hot loop: the start of the first block from `at` on in which a window passes the filter.
+    /// The hot loop: the first block from `at` on in which windows pass the filter, and a bit for each.
     #[inline(never)]
-    fn skip_blocks(&self, text: &[u8], mut at: usize) -> usize {
-        while let Some(block) = text[at..].first_chunk::<{ BLOCK + 2 }>() {
-            let probe = |offset: usize| self.passes(window_at(block, offset));
-            if probe(0) | probe(2) | probe(4) | probe(6) | probe(8) | probe(10) | probe(12) | probe(14) != 0 {
-                break;
+    fn next_block(&self, text: &[u8], mut at: usize) -> (usize, u32) {
+        while at + BLOCK + 2 <= text.len() {
+            let Ok(block) = text[at..at + BLOCK + 2].try_into() else { break };
+            let passed = self.probe_block(block);
+            if passed != 0 {
+                return (at, passed);
             }
             at += BLOCK;
         }
-        at
+        let mut last = [0; BLOCK + 2];
+        last[..text.len() - at].copy_from_slice(&text[at..]);
+        (at, self.probe_block(&last))
+    }
+
+    /// Written out, so that it stays straight-line code in a build that is optimised for size.
+    #[inline(always)]
+    fn probe_block(&self, block: &[u8; BLOCK + 2]) -> u32 {
+        macro_rules! probes {
+            ($($at:literal)*) => {
+                0 $(| self.passes(u32::from_le_bytes([block[$at], block[$at + 1], block[$at + 2], block[$at + 3]])) << ($at / 2))*
+            };
+        }
+        probes!(0 2 4 6 8 10 12 14)
     }
 
     #[inline(always)]
