@@ -9,7 +9,7 @@ use crate::input::Decoder;
 use crate::job::{File, Job};
 use crate::knowledge::Nature;
 use crate::origin::{Splitter, labels_in_file_name};
-use crate::scan::Scanner;
+use crate::scan::{Before, Consumer, Scanner};
 use crate::symbols::Symbols;
 use crate::{InputError, Report, Site, limits};
 
@@ -24,13 +24,13 @@ const WORTH_READING_REACH: usize = 400;
 pub struct Analyser {
     site: Site,
     recogniser: Arc<Recogniser>,
+    splitter: Splitter,
     router: Router<Job>,
     file: Option<OpenFile>,
     text_bytes: usize,
     has_text: bool,
 }
 
-#[derive(Default)]
 struct OpenFile {
     decoder: Decoder,
     scanner: Scanner,
@@ -55,7 +55,8 @@ impl Analyser {
         let recogniser =
             if site.rules.is_empty() { BUILT_IN.clone() } else { Arc::new(Recogniser::new(site)) };
         let router = Router::new(recogniser.clone(), Job::default());
-        Self { site: site.clone(), recogniser, router, file: None, text_bytes: 0, has_text: false }
+        let splitter = Splitter::default();
+        Self { site: site.clone(), recogniser, splitter, router, file: None, text_bytes: 0, has_text: false }
     }
 
     /// Turns the skipping of ordinary output off. It only changes the speed, as tests check.
@@ -70,14 +71,15 @@ impl Analyser {
         if self.router.out.files.len() >= limits::FILES {
             return Err(InputError::TooManyFiles);
         }
-        self.file = Some(start_file(&mut self.router.out, name));
+        self.file = Some(self.start_file(name));
         Ok(())
     }
 
     /// Reads the next chunk of the current file. The report is the same for any chunking.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<(), InputError> {
         let mut file = self.take_file();
-        let result = file.decoder.push(bytes, &mut |text| self.read(&mut file.scanner, text));
+        let result =
+            file.decoder.push(bytes, &mut |piece| self.read(&mut file.scanner, |text| piece.append_to(text)));
         self.file = Some(file);
         result
     }
@@ -85,7 +87,7 @@ impl Analyser {
     /// Reads the next line of the current file from text that is already decoded. Do not mix with `feed`.
     pub fn feed_line(&mut self, line: &str) {
         let mut file = self.take_file();
-        self.read(&mut file.scanner, &(line.replace('\n', " ") + "\n"));
+        self.read(&mut file.scanner, |text| *text += &(line.replace('\n', " ") + "\n"));
         self.file = Some(file);
     }
 
@@ -102,8 +104,8 @@ impl Analyser {
     /// Ends the current file, so that an error can be pinned on it.
     pub fn end_file(&mut self) -> Result<(), InputError> {
         let Some(OpenFile { decoder, mut scanner }) = self.file.take() else { return Ok(()) };
-        let whole = decoder.finish(&mut |text| self.read(&mut scanner, text));
-        scanner.end_line(self.recogniser.triggers(), &mut self.router);
+        let whole = decoder.finish(&mut |piece| self.read(&mut scanner, |text| piece.append_to(text)));
+        scanner.end_line(self);
         self.router.end_file();
         let job = &mut self.router.out;
         job.cited.is_whole = self.text_bytes <= limits::WHOLE_LOG_BYTES;
@@ -140,24 +142,32 @@ impl Analyser {
     }
 
     fn take_file(&mut self) -> OpenFile {
-        self.file.take().unwrap_or_else(|| start_file(&mut self.router.out, "log"))
+        self.file.take().unwrap_or_else(|| self.start_file("log"))
     }
 
-    fn read(&mut self, scanner: &mut Scanner, text: &str) {
+    fn read(&mut self, scanner: &mut Scanner, write: impl FnOnce(&mut String)) {
+        let text = scanner.append(write);
         self.text_bytes = self.text_bytes.saturating_add(text.len());
         self.has_text = self.has_text || text.chars().any(|c| !c.is_whitespace() && !c.is_control());
-        scanner.push(text, self.recogniser.triggers(), &mut self.router);
+        scanner.scan(self);
+    }
+
+    fn start_file(&mut self, name: &str) -> OpenFile {
+        let (rank, pid) = labels_in_file_name(name);
+        let who = Who { rank, pid, ..Who::default() };
+        self.router.out.files.push(File { name: name.to_owned(), who, ..File::default() });
+        OpenFile { decoder: Decoder::default(), scanner: Scanner::new(self.recogniser.triggers()) }
     }
 }
 
-fn start_file(job: &mut Job, name: &str) -> OpenFile {
-    let (rank, pid) = labels_in_file_name(name);
-    job.files.push(File {
-        name: name.to_owned(),
-        who: Who { rank, pid, ..Who::default() },
-        ..File::default()
-    });
-    OpenFile::default()
+impl Consumer for Analyser {
+    fn wants_every_line(&self) -> bool {
+        self.router.wants_every_line()
+    }
+
+    fn line(&mut self, number: u64, raw: &str, before: Before<'_>) {
+        self.splitter.split(number, raw, |line| self.router.route(line, raw, before));
+    }
 }
 
 /// Notes where the file's end begins and what in it is worth reading, and keeps a small file whole.

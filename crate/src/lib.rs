@@ -40,7 +40,7 @@ pub use report::Report;
 /// What this repository's own page and command line need beyond the public API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::input::{Decoder, FileKind, SNIFF_BYTES, sniff};
+    pub use crate::input::{Decoder, FileKind, Piece, SNIFF_BYTES, sniff};
     pub use crate::origin::{display_text, printed_by};
     pub use crate::text::counted;
 

@@ -15,21 +15,19 @@ const RECENT_AUTHORS: usize = 4;
 /// Bytes of text kept of one report.
 const TRANSCRIPT_BYTES: usize = 256 << 10;
 
+/// A rank, else a pid, else nobody: one number, as every line is looked up by it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Author {
-    Rank(Rank),
-    Pid(Pid),
-    Unlabelled,
-}
+pub struct Author(u64);
 
 impl Author {
+    const UNLABELLED: Self = Self(u64::MAX);
+
     pub fn of(labels: &Labels<'_>) -> Self {
-        labels
-            .rank
-            .or(labels.number)
-            .map(Self::Rank)
-            .or(labels.pid.map(Self::Pid))
-            .unwrap_or(Self::Unlabelled)
+        match (labels.rank.or(labels.number), labels.pid) {
+            (Some(Rank(rank)), _) => Self(rank.into()),
+            (None, Some(Pid(pid))) => Self(1 << 32 | u64::from(pid)),
+            (None, None) => Self::UNLABELLED,
+        }
     }
 }
 
@@ -74,6 +72,41 @@ struct Open {
     /// The clock when it last took a line.
     touched: u64,
     foreign: u32,
+    is_over: bool,
+}
+
+/// A line on offer to the open reports.
+pub struct Offer<'a> {
+    pub line: &'a Line<'a>,
+    /// Its text as in the file.
+    pub raw: &'a str,
+    /// A second try does not count against any report's patience.
+    pub is_retry: bool,
+    pub context: &'a Context<'a>,
+}
+
+/// Emptied buffers, for the next reports.
+#[derive(Default)]
+struct Spare {
+    transcripts: Vec<Transcript>,
+    lists: Vec<Vec<Open>>,
+}
+
+impl Spare {
+    const MOST: usize = 256;
+
+    fn keep_transcript(&mut self, mut transcript: Transcript) {
+        if self.transcripts.len() < Self::MOST {
+            transcript.clear();
+            self.transcripts.push(transcript);
+        }
+    }
+
+    fn keep_list(&mut self, list: Vec<Open>) {
+        if self.lists.len() < Self::MOST {
+            self.lists.push(list);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -84,9 +117,9 @@ pub struct OpenReports {
     /// Counts lines, but only while a report is open, so that skipping ordinary output changes nothing.
     clock: u64,
     next_sweep: u64,
-    /// The labelled authors that printed last, oldest first.
+    /// The labelled authors that printed last, newest first.
     recent: Vec<Author>,
-    spare: Vec<Transcript>,
+    spare: Spare,
 }
 
 impl OpenReports {
@@ -95,7 +128,7 @@ impl OpenReports {
     }
 
     pub fn transcript(&mut self) -> Transcript {
-        self.spare.pop().unwrap_or_default()
+        self.spare.transcripts.pop().unwrap_or_default()
     }
 
     pub fn open(
@@ -108,11 +141,20 @@ impl OpenReports {
     ) {
         let super::Opened { event, reader } = opened;
         let Some(reader) = reader else { return self.deliver(event, transcript, out) };
-        let reports = self.by_author.entry(author).or_default();
+        let reports =
+            self.by_author.entry(author).or_insert_with(|| self.spare.lists.pop().unwrap_or_default());
         let superseded = reports.iter().position(|open| open.opener == opener);
         let closed =
             superseded.or((reports.len() == PER_AUTHOR).then_some(0)).map(|index| reports.remove(index));
-        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 });
+        reports.push(Open {
+            event,
+            reader,
+            opener,
+            transcript,
+            touched: self.clock,
+            foreign: 0,
+            is_over: false,
+        });
         self.count += 1;
         closed.into_iter().for_each(|open| self.close(open, out));
         self.note_recent(author);
@@ -122,6 +164,7 @@ impl OpenReports {
     }
 
     /// Moves the clock on by one line, and closes reports whose process has fallen silent.
+    #[inline]
     pub fn tick(&mut self, out: &mut impl Closed) {
         if self.is_empty() {
             return;
@@ -135,27 +178,27 @@ impl OpenReports {
     }
 
     /// Offers a line to the reports that it may belong to, and returns whether one took it.
-    /// `raw` is its text as in the file. A `retry` does not count against any report's patience.
-    pub fn offer(
-        &mut self,
-        line: &Line<'_>,
-        raw: &str,
-        retry: bool,
-        context: &Context<'_>,
-        out: &mut impl Closed,
-    ) -> bool {
-        let author = Author::of(&line.labels);
-        if self.is_empty() || author != Author::Unlabelled || self.recent.is_empty() {
-            return self.offer_to(author, line, raw, retry, context, out);
+    #[inline]
+    pub fn offer(&mut self, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
+        match Author::of(&offer.line.labels) {
+            Author::UNLABELLED if !self.is_empty() && !self.recent.is_empty() => {
+                self.offer_widely(offer, out)
+            }
+            author => self.offer_to(author, offer, out),
         }
+    }
+
+    /// An unlabelled line may be from any of the processes that printed last.
+    #[inline(never)]
+    fn offer_widely(&mut self, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
         let touched = |author: &Author| self.by_author.get(author)?.iter().map(|open| open.touched).max();
         self.recent.retain(|author| touched(author).is_some());
-        let mut authors: Vec<_> = self.recent.iter().copied().chain([author]).collect();
+        let mut authors: Vec<_> = self.recent.iter().rev().copied().chain([Author::UNLABELLED]).collect();
         authors.order_by(|author| std::cmp::Reverse(touched(author)));
         let stackless =
             |author: &&Author| self.newest(**author).is_some_and(|open| !open.event.stacks.has_frames());
         let contested = self.recent.iter().filter(stackless).count() > 1;
-        let taker = authors.into_iter().find(|&author| self.offer_to(author, line, raw, retry, context, out));
+        let taker = authors.into_iter().find(|&author| self.offer_to(author, offer, out));
         if let Some(reports) = taker.filter(|_| contested).and_then(|author| self.by_author.get_mut(&author))
         {
             reports.iter_mut().for_each(|open| open.event.mixed = true);
@@ -164,7 +207,7 @@ impl OpenReports {
     }
 
     pub fn unlabelled_expects_numbered_lines(&self) -> bool {
-        self.newest(Author::Unlabelled).is_some_and(|open| open.reader.expects_numbered_lines())
+        self.newest(Author::UNLABELLED).is_some_and(|open| open.reader.expects_numbered_lines())
     }
 
     pub fn close_all(&mut self, out: &mut impl Closed) {
@@ -176,67 +219,78 @@ impl OpenReports {
         self.by_author.get(&author)?.last()
     }
 
-    fn offer_to(
-        &mut self,
-        author: Author,
-        line: &Line<'_>,
-        raw: &str,
-        retry: bool,
-        context: &Context<'_>,
-        out: &mut impl Closed,
-    ) -> bool {
+    fn offer_to(&mut self, author: Author, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
         let Some(reports) = self.by_author.get_mut(&author) else { return false };
-        let (mut taken, mut ended) = (false, Vec::new());
-        for index in (0..reports.len()).rev() {
-            let open = &mut reports[index];
+        let (line, mut taken, mut any_over) = (offer.line, false, false);
+        for open in reports.iter_mut().rev() {
             let other_pid =
                 line.labels.pid.zip(open.event.who.pid).is_some_and(|(ours, theirs)| ours != theirs);
             let read = if taken || other_pid {
                 Read::Foreign
             } else {
-                open.reader.read(line, &mut open.event, context)
+                open.reader.read(line, &mut open.event, offer.context)
             };
             if matches!(read, Read::Taken | Read::Last) {
                 taken = true;
                 (open.touched, open.foreign, open.event.span.last_line) = (self.clock, 0, line.number);
                 open.event.mixed |= line.glued;
-                open.transcript.push(line.number, raw);
-            } else if !retry {
+                open.transcript.push(line.number, offer.raw);
+            } else if !offer.is_retry {
                 open.foreign += 1;
             }
-            if matches!(read, Read::Last | Read::Past) || open.foreign > open.reader.patience() {
-                ended.push(reports.remove(index));
-            }
+            open.is_over = match read {
+                Read::Taken => false,
+                Read::Foreign => open.foreign > open.reader.patience(),
+                Read::Last | Read::Past => true,
+            };
+            any_over |= open.is_over;
         }
-        if reports.is_empty() {
-            self.by_author.remove(&author);
+        if any_over {
+            self.close_over(author, out);
         }
-        ended.into_iter().rev().for_each(|open| self.close(open, out));
         if taken {
             self.note_recent(author);
         }
         taken
     }
 
-    fn note_recent(&mut self, author: Author) {
-        if author == Author::Unlabelled {
-            return;
-        }
-        match self.recent.iter().position(|&other| other == author) {
-            None if self.recent.len() < RECENT_AUTHORS => self.recent.push(author),
-            stale => {
-                let last = self.recent.len() - 1;
-                (stale.unwrap_or(0)..last).for_each(|at| self.recent[at] = self.recent[at + 1]);
-                self.recent[last] = author;
-            }
+    #[inline(never)]
+    fn close_over(&mut self, author: Author, out: &mut impl Closed) {
+        let Some(mut reports) = self.by_author.remove(&author) else { return };
+        reports.extract_if(.., |open| open.is_over).for_each(|open| self.close(open, out));
+        if reports.is_empty() {
+            self.spare.keep_list(reports);
+        } else {
+            self.by_author.insert(author, reports);
         }
     }
 
+    fn note_recent(&mut self, author: Author) {
+        if author == Author::UNLABELLED {
+            return;
+        }
+        let mut carried = author;
+        for place in &mut self.recent {
+            carried = std::mem::replace(place, carried);
+            if carried == author {
+                return;
+            }
+        }
+        if self.recent.len() < RECENT_AUTHORS {
+            self.recent.push(carried);
+        }
+    }
+
+    #[inline(never)]
     fn close_idle(&mut self, lines: u64, out: &mut impl Closed) {
         let mut idle = Vec::new();
         self.by_author.retain(|_, reports| {
             idle.extend(reports.extract_if(.., |open| self.clock - open.touched > lines));
-            !reports.is_empty()
+            let is_left = !reports.is_empty();
+            if !is_left {
+                self.spare.keep_list(std::mem::take(reports));
+            }
+            is_left
         });
         // The map's order differs between platforms, and the report must not.
         idle.order_by(|open| (open.event.span.first_line, open.touched));
@@ -250,12 +304,9 @@ impl OpenReports {
         }
     }
 
-    fn deliver(&mut self, mut event: Box<Event>, mut transcript: Transcript, out: &mut impl Closed) {
+    fn deliver(&mut self, mut event: Box<Event>, transcript: Transcript, out: &mut impl Closed) {
         event.settle();
         out.closed(&mut event, &transcript);
-        if self.spare.len() < 256 {
-            transcript.clear();
-            self.spare.push(transcript);
-        }
+        self.spare.keep_transcript(transcript);
     }
 }

@@ -6,7 +6,7 @@ use crate::origin::Line;
 use crate::report::StackKind;
 use crate::stack::{RawFrame, Style};
 use crate::text::cut;
-use crate::text::parse::number;
+use crate::text::parse::{number, run_of};
 
 pub const FORMAT: Format = Format {
     name: "Python",
@@ -58,7 +58,7 @@ fn frame(text: &str) -> Option<(&str, RawFrame)> {
     let (rest, line) = number(rest).ok()?;
     let mut frame = match rest.strip_prefix(" in ") {
         Some(function) => RawFrame::named(Style::Faulthandler, function),
-        None => RawFrame::named(Style::Python, rest.trim_start_matches(", in ")),
+        None => RawFrame::named(Style::Python, rest.strip_prefix(", in ").unwrap_or(rest)),
     };
     frame.set_source(file, line);
     Some((prefix, frame))
@@ -107,7 +107,7 @@ impl Reader for Traceback {
             event.stacks.push(frame, line.number);
             return Read::Taken;
         }
-        if line.text.contains("Traceback (most recent") {
+        if cut(line.text, "Traceback (most recent").is_some() {
             return self.read_heading(line.text, event);
         }
         let text = self.prefix.strip(line.text);
@@ -170,15 +170,16 @@ impl Traceback {
 
 /// The type in `pkg.SomeError: text`. Right after a frame, only a name that is plainly an exception's counts.
 fn exception_name(text: &str, strict: bool) -> Option<&str> {
-    let name = text.split(':').next()?;
+    let is_in_path = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'<' | b'>');
+    let (_, name) =
+        run_of(text, is_in_path).ok().filter(|(rest, _)| rest.is_empty() || rest.starts_with(':'))?;
     let class = name.rsplit('.').next()?;
-    let is_path = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._<>".contains(&byte));
     let is_plain = ["Error", "Exception", "Interrupt", "Exit"].iter().any(|end| class.ends_with(end));
     let is_camel_case = class.starts_with(|c: char| c.is_ascii_uppercase())
         && class.contains(|c: char| c.is_ascii_lowercase());
     let is_qualified = name.contains('.') && text.contains(": ") && (is_camel_case || class == "error");
     let has_humps = is_camel_case && class.bytes().filter(u8::is_ascii_uppercase).count() > 1;
-    (is_path && (is_plain || is_qualified || (has_humps && !strict))).then_some(name)
+    (is_plain || is_qualified || (has_humps && !strict)).then_some(name)
 }
 
 struct Faulthandler;

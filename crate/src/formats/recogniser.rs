@@ -1,5 +1,6 @@
 //! Finds the rule or format that a line opens: a cheap literal first, the full pattern second.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Context, Event, FALLBACKS, FORMATS, Format, Opened, gpu_error, signature};
@@ -17,7 +18,7 @@ enum Entry {
 /// Every rule and format, in order of precedence, behind one set of triggers.
 pub struct Recogniser {
     entries: Vec<Entry>,
-    triggers: Triggers,
+    triggers: Arc<Triggers>,
     /// A group's rules that have no trigger.
     untriggered: Vec<usize>,
     /// Those of the rules for wrapped messages, which must not stop the scan.
@@ -62,23 +63,45 @@ impl Recogniser {
         }
         let set =
             |all: &[(String, usize)]| Triggers::new(all.iter().map(|(literal, id)| (literal.as_str(), *id)));
-        Self { entries, triggers: set(&literals), untriggered, wrapped_triggers: set(&wrapped_literals) }
+        Self {
+            entries,
+            triggers: Arc::new(set(&literals)),
+            untriggered,
+            wrapped_triggers: set(&wrapped_literals),
+        }
     }
 
-    pub fn triggers(&self) -> &Triggers {
-        &self.triggers
+    pub fn triggers(&self) -> Arc<Triggers> {
+        self.triggers.clone()
     }
 
     pub fn needs_every_line(&self) -> bool {
         !self.untriggered.is_empty()
     }
 
+    /// The entries that have a trigger in `text`.
+    pub(super) fn triggered_by(&self, text: &str) -> Vec<usize> {
+        self.triggers.ids_in(text)
+    }
+
     pub(super) fn recognise(&self, line: &Line<'_>, context: &Context<'_>) -> Recognised {
-        let mut ids = self.triggers.ids_in(line.text);
-        let mut found = Recognised { had_trigger: !ids.is_empty(), ..Recognised::default() };
-        ids.extend(&self.untriggered);
-        ids.sort_unstable();
-        found.opened = ids.into_iter().find_map(|id| {
+        self.recognise_among(&self.triggered_by(line.text), line, context)
+    }
+
+    /// The same, given what the line [triggers](Self::triggered_by).
+    pub(super) fn recognise_among(
+        &self,
+        triggered: &[usize],
+        line: &Line<'_>,
+        context: &Context<'_>,
+    ) -> Recognised {
+        let mut found = Recognised { had_trigger: !triggered.is_empty(), ..Recognised::default() };
+        let mut ids = Cow::from(triggered);
+        if self.needs_every_line() {
+            ids.to_mut().extend(&self.untriggered);
+            ids.to_mut().sort_unstable();
+        }
+        found.opened = ids.iter().find_map(|&id| {
             let opened = match &self.entries[id] {
                 Entry::Rule(rule) if rule.wrapped_only => None,
                 Entry::Rule(rule) => signature::open(rule, line, context),

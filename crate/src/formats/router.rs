@@ -5,11 +5,12 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use super::open_reports::{Author, OpenReports};
+use super::open_reports::{Author, Offer, OpenReports};
 use super::surroundings::Surroundings;
 use super::{Closed, Context, Recogniser, amd_trace};
-use crate::origin::{Labels, Line, Mark, Splitter};
-use crate::scan::{Before, Consumer};
+use crate::origin::{Labels, Line, Mark};
+use crate::scan::Before;
+use crate::text::Memo;
 
 /// The first reports of each kind get a look at the lines before them. For a flood that would cost too much.
 const REPORTS_WITH_SURROUNDINGS: u32 = 48;
@@ -20,10 +21,10 @@ const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 60..=400;
 pub struct Router<Out> {
     pub out: Out,
     recogniser: Arc<Recogniser>,
-    splitter: Splitter,
     reports: OpenReports,
     opened_by_rule: FxHashMap<usize, u32>,
-    half: Option<FirstHalf>,
+    half: Option<Box<FirstHalf>>,
+    trigger_ids: Memo<Vec<usize>>,
     /// Whether to be handed lines without a trigger too. Tests check that it changes nothing.
     pub reads_every_line: bool,
 }
@@ -37,29 +38,22 @@ struct FirstHalf {
     host: Option<CompactString>,
 }
 
-impl<Out: Closed> Consumer for Router<Out> {
-    fn wants_every_line(&self) -> bool {
-        self.reads_every_line || !self.reports.is_empty() || self.half.is_some()
-    }
-
-    fn line(&mut self, number: u64, raw: &str, before: Before<'_>) {
-        let mut splitter = std::mem::take(&mut self.splitter);
-        splitter.split(number, raw, |line| self.route(line, raw, before));
-        self.splitter = splitter;
-    }
-}
-
 impl<Out: Closed> Router<Out> {
     pub fn new(recogniser: Arc<Recogniser>, out: Out) -> Self {
         Self {
             out,
             reads_every_line: recogniser.needs_every_line(),
             recogniser,
-            splitter: Splitter::default(),
             reports: OpenReports::default(),
             opened_by_rule: FxHashMap::default(),
             half: None,
+            trigger_ids: Memo::default(),
         }
+    }
+
+    /// Whether lines without a trigger are wanted too.
+    pub fn wants_every_line(&self) -> bool {
+        self.reads_every_line || !self.reports.is_empty() || self.half.is_some()
     }
 
     pub fn end_file(&mut self) {
@@ -67,13 +61,13 @@ impl<Out: Closed> Router<Out> {
         self.reports.close_all(&mut self.out);
     }
 
-    fn route(&mut self, line: &Line<'_>, raw: &str, before: Before<'_>) {
+    /// Takes the next line, which is `raw` or a part of it.
+    pub fn route(&mut self, line: &Line<'_>, raw: &str, before: Before<'_>) {
         self.reports.tick(&mut self.out);
         let half = self.half.take();
         let was_reading = !self.reports.is_empty();
         let Err(had_trigger) = self.understand(line, raw, None, before) else { return };
-        if let Some(half) = half.filter(|half| half.number < line.number && line.labels == Labels::default())
-        {
+        if let Some(half) = half.filter(|half| half.number < line.number && line.labels.is_empty()) {
             let labels = Labels { host: half.host.as_deref(), ..half.labels };
             // A terminal wraps anywhere, and a mailer at a space.
             for gap in ["", " "] {
@@ -85,14 +79,14 @@ impl<Out: Closed> Router<Out> {
         }
         let width = line.text.len() + if line.labels.mark == Mark::None { 0 } else { 16 };
         if (had_trigger || was_reading) && WRAP_WIDTHS.contains(&width) {
-            let Labels { rank, number, padded, pid, host, mark } = line.labels;
-            let labels = Labels { rank, number, padded, pid, host: None, mark };
-            let (text, raw, host) = (line.text.to_owned(), raw.to_owned(), host.map(Into::into));
-            self.half = Some(FirstHalf { text, raw, number: line.number, labels, host });
+            let (labels, host) = (line.labels.without_host(), line.labels.host.map(Into::into));
+            let (text, raw) = (line.text.to_owned(), raw.to_owned());
+            self.half = Some(Box::new(FirstHalf { text, raw, number: line.number, labels, host }));
         }
     }
 
     /// Continues or opens a report. If neither, says whether the line at least had a trigger.
+    #[inline]
     fn understand(
         &mut self,
         line: &Line<'_>,
@@ -101,18 +95,35 @@ impl<Out: Closed> Router<Out> {
         before: Before<'_>,
     ) -> Result<(), bool> {
         let context = Context { recogniser: &self.recogniser, before, is_wrapped: false };
-        let (reports, out, retry) = (&mut self.reports, &mut self.out, half.is_some());
-        if reports.offer(line, raw, retry, &context, out) {
+        if self
+            .reports
+            .offer(&Offer { line, raw, is_retry: half.is_some(), context: &context }, &mut self.out)
+        {
             return Ok(());
         }
+        self.open(line, raw, half, before)
+    }
+
+    /// The rest of [`understand`](Self::understand), which most lines of a report do not get to.
+    #[inline(never)]
+    fn open(
+        &mut self,
+        line: &Line<'_>,
+        raw: &str,
+        half: Option<&FirstHalf>,
+        before: Before<'_>,
+    ) -> Result<(), bool> {
+        let context = Context { recogniser: &self.recogniser, before, is_wrapped: false };
+        let (reports, out, retry) = (&mut self.reports, &mut self.out, half.is_some());
         if let Some(number) = line.labels.number.filter(|_| reports.unlabelled_expects_numbered_lines()) {
             let whole =
                 Line { text: &format!("{number}: {}", line.text), labels: Labels::default(), ..*line };
-            if reports.offer(&whole, raw, true, &context, out) {
+            if reports.offer(&Offer { line: &whole, raw, is_retry: true, context: &context }, out) {
                 return Ok(());
             }
         }
-        let found = self.recogniser.recognise(line, &context);
+        let ids = self.trigger_ids.of(line.text, |ids| *ids = self.recogniser.triggered_by(line.text));
+        let found = self.recogniser.recognise_among(ids, line, &context);
         let author = Author::of(&line.labels);
         let version = found.version.filter(|_| !retry).map(|opened| (0, opened));
         let understood = found.opened.is_some() || version.is_some();

@@ -7,6 +7,7 @@ use super::{Access, Context, Event, GpuThread, Opened, Read, Reader};
 use crate::knowledge::{Nature, Rule, builtin};
 use crate::origin::{Line, Splitter};
 use crate::report::{Address, Pid, Rank, RankSet};
+use crate::text::parse::number;
 
 /// How many non-blank lines back a rule's `before` patterns look.
 const BEFORE_LINES: usize = 6;
@@ -173,8 +174,8 @@ fn read_status(event: &mut Event, text: &str, is_wait_status: bool) {
 
 /// `block: [3,0,0], thread: [1,0,0]`
 fn gpu_thread(text: &str) -> Option<GpuThread> {
-    let numbers: Vec<u32> =
-        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
-    let (block, thread) = numbers.split_first_chunk()?;
-    Some(GpuThread { block: *block, thread: *thread.first_chunk()? })
+    let mut numbers =
+        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| Some(number(digits).ok()?.1));
+    let mut triple = || Some([numbers.next()?, numbers.next()?, numbers.next()?]);
+    Some(GpuThread { block: triple()?, thread: triple()? })
 }

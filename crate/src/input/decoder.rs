@@ -8,7 +8,7 @@ use super::{FileKind, InputError, SNIFF_BYTES, sniff};
 use crate::limits;
 
 /// Text is handed on in pieces of about this size, which stay in the processor's cache.
-const PIECE_BYTES: usize = 128 << 10;
+const PIECE_BYTES: usize = 64 << 10;
 /// Deflate expands at most about 1000 times, so this bounds what one step inflates.
 const GZIP_STEP_BYTES: usize = 4 << 10;
 /// How much of the text decides whether the file is binary.
@@ -22,10 +22,32 @@ pub struct Decoder {
     /// Whether the bytes come out of another decoder.
     is_inflated: bool,
     encoding: encoding_rs::Decoder,
-    text: String,
     sampled: usize,
     unprintable: usize,
 }
+
+/// The next piece of a file's text, not yet decoded, so that it can be written where it is needed.
+pub struct Piece<'a> {
+    decoder: &'a mut Decoder,
+    bytes: &'a [u8],
+    is_last: bool,
+}
+
+impl Piece<'_> {
+    /// Decodes it onto the end of `text`.
+    pub fn append_to(self, text: &mut String) {
+        let (Self { decoder, bytes, is_last }, start) = (self, text.len());
+        text.reserve(decoder.encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _ = decoder.encoding.decode_to_string(bytes, text, is_last);
+        for c in text[start..].chars().take(SAMPLE_CHARS - decoder.sampled) {
+            decoder.sampled += 1;
+            // NUL is not counted: a crashed node leaves runs of it in real logs.
+            decoder.unprintable += usize::from(c.is_control() && !"\0\t\n\r\x08\x0c\x1b".contains(c));
+        }
+    }
+}
+
+type Sink<'a> = dyn FnMut(Piece<'_>) + 'a;
 
 struct Inflater {
     stream: MultiGzDecoder<Vec<u8>>,
@@ -38,21 +60,13 @@ struct Inflater {
 impl Default for Decoder {
     fn default() -> Self {
         let encoding = encoding_rs::UTF_8.new_decoder();
-        Self {
-            head: Some(Vec::new()),
-            gzip: None,
-            is_inflated: false,
-            encoding,
-            text: String::new(),
-            sampled: 0,
-            unprintable: 0,
-        }
+        Self { head: Some(Vec::new()), gzip: None, is_inflated: false, encoding, sampled: 0, unprintable: 0 }
     }
 }
 
 impl Decoder {
     /// Decodes the next chunk and hands the text to `sink`, in pieces that need not end at line ends.
-    pub fn push(&mut self, mut bytes: &[u8], sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
+    pub fn push(&mut self, mut bytes: &[u8], sink: &mut Sink<'_>) -> Result<(), InputError> {
         if let Some(head) = &mut self.head {
             let (start, rest) = bytes.split_at(bytes.len().min(SNIFF_BYTES - head.len()));
             head.extend(start);
@@ -69,7 +83,7 @@ impl Decoder {
     }
 
     /// Ends the file. Gives `false` if it was gzip data that broke off, so that the text is only its start.
-    pub fn finish(mut self, sink: &mut dyn FnMut(&str)) -> Result<bool, InputError> {
+    pub fn finish(mut self, sink: &mut Sink<'_>) -> Result<bool, InputError> {
         self.recognise(sink)?;
         match self.gzip.take() {
             Some(gzip) => gzip.finish(sink),
@@ -77,7 +91,7 @@ impl Decoder {
         }
     }
 
-    fn recognise(&mut self, sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
+    fn recognise(&mut self, sink: &mut Sink<'_>) -> Result<(), InputError> {
         let Some(head) = self.head.take() else { return Ok(()) };
         match sniff(&head) {
             FileKind::Text => {}
@@ -100,22 +114,14 @@ impl Decoder {
         self.push(&head, sink)
     }
 
-    fn decode(&mut self, bytes: &[u8], last: bool, sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
-        self.text.clear();
-        self.text.reserve(self.encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = self.encoding.decode_to_string(bytes, &mut self.text, last);
-        for c in self.text.chars().take(SAMPLE_CHARS - self.sampled) {
-            self.sampled += 1;
-            // NUL is not counted: a crashed node leaves runs of it in real logs.
-            self.unprintable += usize::from(c.is_control() && !"\0\t\n\r\x08\x0c\x1b".contains(c));
-        }
-        if (last || self.sampled == SAMPLE_CHARS) && self.unprintable > 2 + self.sampled / 32 {
+    fn decode(&mut self, bytes: &[u8], is_last: bool, sink: &mut Sink<'_>) -> Result<(), InputError> {
+        sink(Piece { decoder: self, bytes, is_last });
+        if (is_last || self.sampled == SAMPLE_CHARS) && self.unprintable > 2 + self.sampled / 32 {
             return Err(InputError::NotText {
                 kind: "binary data",
                 advice: "give the job's text output instead",
             });
         }
-        sink(&self.text);
         Ok(())
     }
 }
@@ -131,7 +137,7 @@ impl Inflater {
         }
     }
 
-    fn push(&mut self, bytes: &[u8], sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
+    fn push(&mut self, bytes: &[u8], sink: &mut Sink<'_>) -> Result<(), InputError> {
         for step in bytes.chunks(GZIP_STEP_BYTES) {
             if self.damaged {
                 break;
@@ -143,7 +149,7 @@ impl Inflater {
         Ok(())
     }
 
-    fn hand_on(&mut self, sink: &mut dyn FnMut(&str)) -> Result<(), InputError> {
+    fn hand_on(&mut self, sink: &mut Sink<'_>) -> Result<(), InputError> {
         let inflated = self.stream.get_mut();
         self.inflated += inflated.len() as u64;
         if self.inflated > (self.read * limits::INFLATION_RATIO).clamp(1 << 30, limits::INFLATED_BYTES) {
@@ -154,7 +160,7 @@ impl Inflater {
         Ok(())
     }
 
-    fn finish(mut self, sink: &mut dyn FnMut(&str)) -> Result<bool, InputError> {
+    fn finish(mut self, sink: &mut Sink<'_>) -> Result<bool, InputError> {
         let whole = self.stream.try_finish().is_ok() && !self.damaged;
         self.hand_on(sink)?;
         if !whole && self.inflated == 0 {

@@ -4,6 +4,6 @@ mod decoder;
 mod error;
 mod magic;
 
-pub use decoder::Decoder;
+pub use decoder::{Decoder, Piece};
 pub use error::InputError;
 pub use magic::{FileKind, SNIFF_BYTES, sniff};

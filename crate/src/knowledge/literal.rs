@@ -3,16 +3,13 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use crate::scan::SHORTEST_TRIGGER;
-
-/// `None` if the pattern has no literal that is long enough, or ignores case.
-pub fn required_literals(pattern: &str) -> Option<Vec<String>> {
+/// `None` if the pattern has no literal of `least` bytes, or ignores case.
+pub fn required_literals(pattern: &str, least: usize) -> Option<Vec<String>> {
     let flags = pattern.split("(?").skip(1).map(|rest| rest.split([':', ')', '<', 'P']).next().unwrap_or(""));
     if flags.into_iter().any(|flags| flags.contains(['i', 'x'])) {
         return None;
     }
-    Some(alternation(&mut pattern.chars().peekable()))
-        .filter(|literals| shortest(literals) >= SHORTEST_TRIGGER)
+    Some(alternation(&mut pattern.chars().peekable())).filter(|literals| shortest(literals) >= least)
 }
 
 fn shortest(literals: &[String]) -> usize {
@@ -51,11 +48,7 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Vec<String> {
             '.' | '^' | '$' => {}
             c => literal = Some(c),
         }
-        let repeat = chars.next_if(|c| "?*+{".contains(*c));
-        if repeat == Some('{') {
-            chars.find(|c| *c == '}');
-        }
-        chars.next_if(|c| repeat.is_some() && *c == '?');
+        let repeat = read_repeat(chars);
         if matches!(repeat, None | Some('+')) {
             run.extend(literal);
             candidates.extend(group);
@@ -66,6 +59,19 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Vec<String> {
     }
     candidates.push(vec![run]);
     candidates.into_iter().max_by_key(|literals| shortest(literals)).unwrap_or_default()
+}
+
+/// `+` if what precedes comes once or more, and another sign if it need not come at all. Repeats may be stacked.
+fn read_repeat(chars: &mut Peekable<Chars<'_>>) -> Option<char> {
+    let mut repeat = None;
+    while let Some(sign) = chars.next_if(|c| "?*+{".contains(*c)) {
+        if sign == '{' {
+            chars.find(|c| *c == '}');
+        }
+        chars.next_if_eq(&'?');
+        repeat = repeat.filter(|&inner| inner != '+').or(Some(sign));
+    }
+    repeat
 }
 
 fn skip_class(chars: &mut Peekable<Chars<'_>>) {
@@ -91,10 +97,16 @@ mod tests {
             (r"quotas? hit", Some("quota")),
             (r"(?:disk is full|quota exceeded) on \d+", Some("disk is full|quota exceeded")),
             (r"(?:a long optional part)? (?<n>lost\.node)[)|]", Some("lost.node")),
+            (r"failure\d{2}{100000}", Some("failure")),
+            (r"failures+*", Some("failure")),
             (r"failure|\d+", None),
             (r"(?i)failure", None),
         ] {
-            assert_eq!(required_literals(pattern).map(|all| all.join("|")).as_deref(), expected, "{pattern}");
+            assert_eq!(
+                required_literals(pattern, 5).map(|all| all.join("|")).as_deref(),
+                expected,
+                "{pattern}"
+            );
         }
     }
 }

@@ -1,7 +1,8 @@
 //! A regular expression that is compiled when first used, and remembers its results.
 //!
 //! The regex engine is small and slow. But a flood of one message differs from line to line only in its
-//! digits, which a pattern mostly cannot tell apart, so each shape of line is matched once.
+//! digits, which a pattern mostly cannot tell apart, so each shape of line is matched once. And a line that
+//! lacks the pattern's literal text is not matched at all.
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -9,6 +10,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use regex_lite::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
+
+use super::literal::required_literals;
+use crate::text::bytes::word_at;
+use crate::text::cut;
 
 /// How many shapes of line one pattern remembers, and how long they may be.
 const SHAPES: usize = 256;
@@ -26,9 +31,19 @@ pub struct Pattern {
 #[derive(Debug)]
 struct Compiled {
     regex: Regex,
+    /// Every match holds one of these.
+    literals: Option<Vec<String>>,
+    /// The index of each named group, and its name without a trailing number.
+    names: Vec<(usize, String)>,
     /// For each digit, the lowest one that the pattern treats the same.
     stand_ins: [u8; 10],
-    seen: Mutex<FxHashMap<Vec<u8>, Option<Spans>>>,
+    seen: Mutex<Seen>,
+}
+
+#[derive(Debug, Default)]
+struct Seen {
+    by_shape: FxHashMap<Vec<u8>, Option<Spans>>,
+    shape: Vec<u8>,
 }
 
 /// The groups of one match.
@@ -74,49 +89,72 @@ impl Pattern {
     }
 
     pub fn groups<'a>(&self, text: &'a str) -> Option<Groups<'a>> {
-        let Compiled { regex, stand_ins, seen } = self.compiled().ok()?;
-        let search = || Some(regex.captures(text)?.iter().map(|group| Some(group?.range())).collect());
-        // Another thread's turn with the memory is not worth waiting for.
-        let Some(mut seen) = seen.try_lock().ok().filter(|_| text.len() <= SHAPE_BYTES) else {
-            return Some(Groups { text, spans: search()? });
-        };
-        if seen.len() == SHAPES {
-            seen.clear();
-        }
-        let spans = seen.entry(shape(text, stand_ins)).or_insert_with(search).clone()?;
-        Some(Groups { text, spans })
+        Some(Groups { text, spans: self.compiled().ok()?.recall(text)? })
     }
 
     /// The named groups that took part in a match. `rank2` counts as `rank`, since names cannot repeat.
     pub fn fields<'a>(&'a self, text: &'a str) -> Option<impl Iterator<Item = (&'a str, &'a str)>> {
         let groups = self.groups(text)?;
-        Some(self.compiled().ok()?.regex.capture_names().enumerate().filter_map(move |(index, name)| {
-            let value = groups.get(index)?.trim();
-            (!value.is_empty()).then_some((name?.trim_end_matches(|c: char| c.is_ascii_digit()), value))
+        Some(self.compiled().ok()?.names.iter().filter_map(move |(index, name)| {
+            Some((name.as_str(), groups.get(*index)?.trim())).filter(|(_, value)| !value.is_empty())
         }))
     }
 
     fn compiled(&self) -> Result<&Compiled, &regex_lite::Error> {
-        let compile = || {
-            Ok(Compiled {
-                regex: Regex::new(&self.source)?,
-                stand_ins: stand_ins(&self.source),
-                seen: Mutex::default(),
-            })
+        self.compiled.get_or_init(|| Compiled::new(&self.source)).as_ref()
+    }
+}
+
+impl Compiled {
+    fn new(source: &str) -> Result<Self, regex_lite::Error> {
+        let regex = Regex::new(source)?;
+        let names = regex.capture_names().enumerate().filter_map(|(index, name)| {
+            Some((index, name?.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()))
+        });
+        let (names, literals) = (names.collect(), required_literals(source, 1));
+        Ok(Self { regex, literals, names, stand_ins: stand_ins(source), seen: Mutex::default() })
+    }
+
+    fn recall(&self, text: &str) -> Option<Spans> {
+        // Another thread's turn with the memory is not worth waiting for.
+        let Some(mut seen) = self.seen.try_lock().ok().filter(|_| text.len() <= SHAPE_BYTES) else {
+            return self.may_match(text).then(|| self.search(text))?;
         };
-        self.compiled.get_or_init(compile).as_ref()
+        let Seen { by_shape, shape } = &mut *seen;
+        write_shape(text.as_bytes(), &self.stand_ins, shape);
+        if let Some(spans) = by_shape.get(shape) {
+            return spans.clone();
+        }
+        self.may_match(text).then_some(())?;
+        if by_shape.len() == SHAPES {
+            by_shape.clear();
+        }
+        by_shape.entry(shape.clone()).or_insert(self.search(text)).clone()
+    }
+
+    fn may_match(&self, text: &str) -> bool {
+        self.literals.as_ref().is_none_or(|all| all.iter().any(|literal| cut(text, literal).is_some()))
+    }
+
+    fn search(&self, text: &str) -> Option<Spans> {
+        Some(self.regex.captures(text)?.iter().map(|group| Some(group?.range())).collect())
     }
 }
 
 /// A digit before `x` stays, so that the `0x` of nearly every pattern need not set 0 apart.
-fn shape(text: &str, stand_ins: &[u8; 10]) -> Vec<u8> {
-    let mut shape = text.as_bytes().to_vec();
-    for (byte, next) in shape.iter_mut().zip(text.bytes().skip(1).chain([0])) {
-        if byte.is_ascii_digit() && next != b'x' {
-            *byte = stand_ins[usize::from(*byte - b'0')];
+fn write_shape(text: &[u8], stand_ins: &[u8; 10], shape: &mut Vec<u8>) {
+    text.clone_into(shape);
+    for start in (0..text.len()).step_by(64) {
+        // 0 stands in for itself.
+        let mut digits = word_at(text, start, |block| block.is_within(b'1', b'9'));
+        while digits != 0 {
+            let at = start + digits.trailing_zeros() as usize;
+            if text.get(at + 1) != Some(&b'x') {
+                shape[at] = stand_ins[usize::from(text[at] - b'0')];
+            }
+            digits &= digits - 1;
         }
     }
-    shape
 }
 
 /// A digit that the pattern spells out, alone or as a range's end, is unlike its neighbours.
@@ -152,7 +190,7 @@ mod tests {
 
         #[test]
         fn remembering_changes_no_result(texts in prop::collection::vec("[0-9xa ]{0,4}", 60)) {
-            for source in [r"(\d+) ", r"0x[0-9a-f]+", r"(?<code2>[46-9]|11)\b", r"^[1-9]\d", r"\x35", r"0x\w+|a0"] {
+            for source in [r"(\d+) ", r"0x[0-9a-f]+", r"(?<code2>[46-9]|11)\b", r"^[1-9]\d", r"\x35", r"0x\w+|a0", r"a?x{0,2}(?:a |1)*0"] {
                 let (pattern, plain) = (Pattern::new(source), Regex::new(source).unwrap());
                 for text in &texts {
                     let found = pattern.groups(text).and_then(|groups| groups.get(0));

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{Pattern, literal};
 use crate::report::{Class, Device, Party};
+use crate::scan::SHORTEST_TRIGGER;
 
 /// What a message is, which decides before its position does whether it is the first fault.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -104,12 +105,9 @@ impl Rule {
     /// Literals of which every matching line holds one, or `None` if the rule must see every line.
     pub fn triggers(&self) -> Option<Vec<String>> {
         if self.literal.is_empty() {
-            return literal::required_literals(&self.pattern.as_ref()?.source);
+            return literal::required_literals(&self.pattern.as_ref()?.source, SHORTEST_TRIGGER);
         }
-        self.literal
-            .iter()
-            .all(|text| text.len() >= crate::scan::SHORTEST_TRIGGER)
-            .then(|| self.literal.clone())
+        self.literal.iter().all(|text| text.len() >= SHORTEST_TRIGGER).then(|| self.literal.clone())
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {

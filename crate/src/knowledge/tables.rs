@@ -148,7 +148,8 @@ pub struct Code {
 
 impl Versioned {
     pub fn triggers(&self) -> Vec<String> {
-        super::literal::required_literals(&self.pattern.source).unwrap_or_default()
+        super::literal::required_literals(&self.pattern.source, crate::scan::SHORTEST_TRIGGER)
+            .unwrap_or_default()
     }
 
     pub fn version_in(&self, text: &str) -> Option<String> {

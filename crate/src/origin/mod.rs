@@ -12,6 +12,7 @@ pub use clean::display_text;
 pub use file_name::labels_in_file_name;
 
 use crate::report::{Pid, Rank};
+use crate::text::{Memo, is_plain, strip};
 
 /// What a line's prefixes say about its author.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,6 +25,19 @@ pub struct Labels<'a> {
     pub pid: Option<Pid>,
     pub host: Option<&'a str>,
     pub mark: Mark,
+}
+
+impl Labels<'_> {
+    pub fn is_empty(&self) -> bool {
+        let has_name = self.rank.is_some() || self.number.is_some() || self.pid.is_some();
+        !has_name && self.host.is_none() && self.mark == Mark::None
+    }
+
+    /// The labels that borrow nothing.
+    pub fn without_host(&self) -> Labels<'static> {
+        let Self { rank, number, padded, pid, mark, host: _ } = *self;
+        Labels { rank, number, padded, pid, mark, host: None }
+    }
 }
 
 /// A prefix that shows what kind of tool printed the line.
@@ -53,52 +67,74 @@ pub struct Line<'a> {
 #[derive(Default)]
 pub struct Splitter {
     stripped: String,
+    bodies: Memo<Body>,
+}
+
+/// What follows one author's prefixes.
+#[derive(Default)]
+struct Body {
+    /// Where the next author's prefix starts.
+    end: usize,
     squeezed: String,
 }
 
 impl Splitter {
     pub fn split(&mut self, number: u64, raw: &str, mut each: impl FnMut(&Line<'_>)) {
         let raw = raw.trim_ascii_end();
-        if clean::is_plain(raw) {
-            return split_glued(number, raw, &mut self.squeezed, &mut each);
+        if is_plain(raw) {
+            return split_glued(number, raw, &mut self.bodies, &mut each);
         }
         self.stripped.clear();
-        clean::strip(raw, &mut self.stripped);
+        strip(raw, &mut self.stripped);
         // A progress bar redraws itself after each CR, and a message may follow the last one.
         for update in self.stripped.split('\r') {
-            split_glued(number, update.trim_ascii_end(), &mut self.squeezed, &mut each);
+            split_glued(number, update.trim_ascii_end(), &mut self.bodies, &mut each);
         }
     }
 }
 
-fn split_glued(number: u64, line: &str, scratch: &mut String, each: &mut impl FnMut(&Line<'_>)) {
-    let mut rest = wrapper::unwrap(line);
-    let mut previous: Option<Labels<'_>> = None;
-    while !rest.is_empty() {
-        let (mut labels, body) = prefix::peel(rest);
-        if let (Some(previous), None) = (previous, labels.rank) {
+fn split_glued(number: u64, raw: &str, bodies: &mut Memo<Body>, each: &mut dyn FnMut(&Line<'_>)) {
+    let mut rest = wrapper::unwrap(raw);
+    let mut previous: Option<Labels<'static>> = None;
+    loop {
+        let mut labels = Labels::default();
+        let after = prefix::peel(rest, &mut labels);
+        let mut line = Line { text: "", labels, number, glued: false };
+        if let Some(previous) = previous {
+            line.glued = previous.pid.is_some() && previous.pid != line.labels.pid;
             // A launcher labels the line, whatever else is glued to it.
-            labels =
-                Labels { rank: previous.rank, number: previous.number, padded: previous.padded, ..labels };
+            if line.labels.rank.is_none() {
+                let Labels { rank, number, padded, .. } = previous;
+                line.labels = Labels { rank, number, padded, ..line.labels };
+            }
         }
-        let (text, next) = body.split_at(prefix::next_author(body, body.len() == rest.len()));
-        let text = text.trim_ascii();
-        if !text.is_empty() {
-            let glued = previous.is_some_and(|other| other.pid.is_some() && other.pid != labels.pid);
-            each(&Line { text: clean::squeeze(text, scratch), labels, number, glued });
+        let body = bodies.of(after, |body| {
+            body.end = prefix::next_author(after);
+            body.squeezed.clear();
+            clean::squeeze(after[..body.end].trim_ascii_end(), &mut body.squeezed);
+        });
+        line.text = &body.squeezed;
+        if !line.text.is_empty() {
+            each(&line);
         }
-        (rest, previous) = (next, Some(labels));
+        if body.end == after.len() {
+            return;
+        }
+        (rest, previous) = (&after[body.end..], Some(line.labels.without_host()));
     }
 }
 
 /// The rank and pid that a raw line's prefixes give, for showing one process's lines alone.
 pub fn printed_by(raw: &str) -> (Option<Rank>, Option<Pid>) {
     let of = |line: &str| {
-        let (labels, body) = prefix::peel(wrapper::unwrap(line));
-        let pid = labels.pid.or_else(|| prefix::peel(&body[prefix::next_author(body, true)..]).0.pid);
-        (labels.rank.or(labels.number), pid)
+        let (mut first, mut second) = (Labels::default(), Labels::default());
+        let body = prefix::peel(wrapper::unwrap(line), &mut first);
+        if first.pid.is_none() {
+            prefix::peel(&body[prefix::next_author(body)..], &mut second);
+        }
+        (first.rank.or(first.number), first.pid.or(second.pid))
     };
-    if clean::is_plain(raw) { of(raw) } else { of(&display_text(raw)) }
+    if is_plain(raw) { of(raw) } else { of(&display_text(raw)) }
 }
 
 #[cfg(test)]

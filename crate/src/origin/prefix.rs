@@ -1,37 +1,36 @@
 //! Prefixes that name the author: ranks, pids and hosts, as each launcher and tool writes them.
 
-use memchr::{memchr, memchr2_iter};
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while, take_while1};
+use nom::bytes::complete::tag;
 use nom::character::complete::{char, digit1, space0};
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 
+use super::clean::skip_blanks;
 use super::{Labels, Mark, wrapper};
 use crate::report::{Pid, Rank};
-use crate::text::parse::{Parsed, after, number};
+use crate::text::bytes::{find, find_from};
+use crate::text::parse::{NO_MATCH, Parsed, after, number, run_of};
+use crate::text::{cut, cut_last};
 
-/// The labels at the start of `text`, and what follows them.
-pub fn peel(text: &str) -> (Labels<'_>, &str) {
-    let mut labels = Labels::default();
-    let mut rest = text.trim_ascii_start();
+/// Fills in `labels`, which are empty, from the start of `text`, and gives what follows them.
+pub fn peel<'a>(text: &'a str, labels: &mut Labels<'a>) -> &'a str {
+    let mut rest = skip_blanks(text);
     let indent = text.len() - rest.len();
-    while let Some(shorter) = peel_one(rest, indent, &mut labels) {
-        rest = shorter.trim_ascii_start();
+    // What follows a tool's own prefix is its message, or another process's line.
+    while labels.mark == Mark::None
+        && let Some(shorter) = peel_one(rest, indent, labels)
+    {
+        rest = skip_blanks(shorter);
     }
-    (labels, rest)
+    rest
 }
 
 fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option<&'a str> {
-    let is_first = *labels == Labels::default();
-    // What follows a tool's own prefix is its message, or another process's line.
-    if labels.mark != Mark::None {
-        return None;
-    }
     match text.as_bytes().first()? {
         b'0'..=b'9' => wrapper::timestamp(text).or_else(|| {
-            let (rest, (label, _)) = (number, char(':')).parse(text).ok().filter(|_| is_first)?;
+            let (rest, (label, _)) = (number, char(':')).parse(text).ok().filter(|_| labels.is_empty())?;
             let is_label = !rest.starts_with(|c: char| c.is_ascii_digit());
             // Four spaces or more are an indented paste.
             let padded = (1..4).contains(&indent) || text.starts_with('0');
@@ -75,15 +74,17 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
         }
         b'M' => text.strip_prefix("MPT:"),
         b'A'..=b'z' => {
-            // Both forms have a colon soon after the host.
-            memchr(b':', text.as_bytes())?;
+            // In both forms a digit follows the host and one separator.
+            let host_end = find_from(text.as_bytes(), 0, |block| block.is(b':').or(block.is(b' ')))?;
+            text.as_bytes().get(host_end + 1).filter(|byte| byte.is_ascii_digit())?;
             let (rest, host) = host_name(text).ok()?;
             if let Ok((rest, pid)) = nccl(rest) {
                 (labels.host, labels.pid) = (Some(host), known_pid(pid));
                 return Some(rest);
             }
             // PALS: `nid0042 55: `
-            let looks_like_host = is_first && host.len() >= 5 && host.contains(|c: char| c.is_ascii_digit());
+            let looks_like_host =
+                labels.is_empty() && host.len() >= 5 && host.contains(|c: char| c.is_ascii_digit());
             let (rest, rank) = looks_like_host
                 .then(|| delimited(char(' '), number, char::<_, ()>(':')).parse(rest).ok())??;
             (rest.is_empty() || rest.starts_with(' '))
@@ -94,23 +95,29 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
     }
 }
 
-/// Where another process's prefix starts within `text`, or its end. `skip_first` rules out position 0.
-pub fn next_author(text: &str, skip_first: bool) -> usize {
-    let starts_here = |&at: &usize| {
-        let rest = &text[at..];
-        if rest.starts_with('[') {
-            open_mpi_tag(rest).is_ok() || torch_rank(rest).is_ok() || host_pid(rest).is_ok()
-        } else {
-            let is_heading =
-                |rest: &str| rest.trim_ascii_start().starts_with(|c: char| c.is_ascii_uppercase());
-            let ends_in_bars = || text.ends_with('=') || text[..at].ends_with('=');
-            pid_fence(rest).is_ok() || (nine_bars(rest).is_some_and(is_heading) && !ends_in_bars())
+/// Where another process's prefix starts within `text`, or its end. [`peel`] takes any prefix that this finds.
+pub fn next_author(text: &str) -> usize {
+    let mut from = 0;
+    while let Some(at) = find_from(text.as_bytes(), from, |block| block.is(b'[').or(block.is(b'='))) {
+        if starts_author(text, at) {
+            return at;
         }
-    };
-    memchr2_iter(b'[', b'=', text.as_bytes())
-        .filter(|&at| at > 0 || !skip_first)
-        .find(starts_here)
-        .unwrap_or(text.len())
+        from = at + 1;
+    }
+    text.len()
+}
+
+fn starts_author(text: &str, at: usize) -> bool {
+    let rest = &text[at..];
+    if rest.starts_with('[') {
+        // Nearly every frame has an address in brackets, and none of these is without a colon.
+        return find(text.as_bytes(), at, b':').is_some()
+            && (open_mpi_tag(rest).is_ok() || torch_rank(rest).is_ok() || host_pid(rest).is_ok());
+    }
+    let is_heading = |rest: &str| rest.trim_ascii_start().starts_with(|c: char| c.is_ascii_uppercase());
+    let ends_in_bars = || text.ends_with('=') || text[..at].ends_with('=');
+    rest.starts_with("==")
+        && (pid_fence(rest).is_ok() || (nine_bars(rest).is_some_and(is_heading) && !ends_in_bars()))
 }
 
 /// Open MPI prints 0 for a pid that it does not know.
@@ -120,13 +127,16 @@ fn known_pid(pid: u32) -> Option<Pid> {
 
 /// `[1,3]<stderr>:`; version 5 may name the job: `[prterun-n1-77@1,3]<stderr>:`
 fn open_mpi_tag(text: &str) -> Parsed<'_, u32> {
-    let job = take_while1(|c: char| c.is_ascii_alphanumeric() || "-@._".contains(c));
+    // Every line in brackets is tried, and few have this.
+    find(text.as_bytes(), 0, b']').filter(|&at| text[at..].starts_with("]<")).ok_or(NO_MATCH)?;
+    let job = |text| run_of(text, |byte| is_in_host_name(byte) || byte == b'@');
     delimited((char('['), job, char(',')), number, alt((tag("]<stderr>:"), tag("]<stdout>:")))).parse(text)
 }
 
 /// `[rank3]:`
 fn torch_rank(text: &str) -> Parsed<'_, u32> {
-    delimited(tag("[rank"), number, tag("]:")).parse(text)
+    let (rest, rank) = number(text.strip_prefix("[rank").ok_or(NO_MATCH)?)?;
+    Ok((rest.strip_prefix("]:").ok_or(NO_MATCH)?, rank))
 }
 
 /// `[default2]:`, whose number is the rank within one node only.
@@ -152,21 +162,28 @@ fn bracketed_rank(text: &str) -> Option<(&str, u32)> {
 }
 
 fn host_name(text: &str) -> Parsed<'_, &str> {
-    take_while1(|c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '.' | '_')).parse(text)
+    run_of(text, is_in_host_name)
+}
+
+fn is_in_host_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_')
 }
 
 /// Open MPI's `[host:01234]` and UCX's `[host:1234 :0:1234]`, but not a logger's `[file.py:1234]`.
 fn host_pid(text: &str) -> Parsed<'_, (&str, u32)> {
     const SOURCES: [&str; 9] = ["py", "c", "cc", "cpp", "cu", "h", "hpp", "go", "rs"];
-    let thread = take_while(|c: char| c.is_ascii_digit() || matches!(c, ':' | ' ' | 'a'));
-    let (rest, (_, host, _, _, digits, thread, _)) =
-        (char('['), host_name, char(':'), space0, digit1, thread, char(']')).parse(text)?;
-    let is_source = host.rsplit_once('.').is_some_and(|(_, extension)| SOURCES.contains(&extension));
+    let (rest, host) = host_name(text.strip_prefix('[').ok_or(NO_MATCH)?)?;
+    let digits = skip_blanks(rest.strip_prefix(':').ok_or(NO_MATCH)?);
+    let (rest, pid) = number(digits)?;
+    let is_short = digits.len() - rest.len() < 5;
+    let (rest, thread) =
+        run_of(rest, |byte| matches!(byte, b'0'..=b'9' | b':' | b' ' | b'a')).unwrap_or((rest, ""));
+    let is_source = cut_last(host, ".").is_some_and(|(_, extension)| SOURCES.contains(&extension));
     let is_host = host.bytes().any(|byte| byte.is_ascii_alphabetic()) && !matches!(host, "pid" | "tid");
-    if is_source || !is_host || (digits.len() < 5 && !thread.contains(':')) {
-        return Err(nom::Err::Error(()));
+    if is_source || !is_host || (is_short && !thread.contains(':')) {
+        return Err(NO_MATCH);
     }
-    Ok((rest, (host, number(digits)?.1)))
+    Ok((rest.strip_prefix(']').ok_or(NO_MATCH)?, (host, pid)))
 }
 
 /// NCCL's `:pid:tid [device]`, after the host.
@@ -185,12 +202,13 @@ fn mvapich(text: &str) -> Parsed<'_, (&str, Option<u32>)> {
 
 /// `==123==`, `--123--`, and with a time stamp `==00:00:00:01.462 123==`
 fn pid_fence(text: &str) -> Parsed<'_, u32> {
-    let stamp = || opt((digit1, char(':'), take_till(|c| c == ' '), char(' ')));
-    alt((
-        delimited((tag("=="), stamp()), number, tag("==")),
-        delimited((tag("--"), stamp()), number, tag("--")),
-    ))
-    .parse(text)
+    let (fence, rest) =
+        text.split_at_checked(2).filter(|(fence, _)| matches!(*fence, "==" | "--")).ok_or(NO_MATCH)?;
+    let (mut rest, mut pid) = number(rest)?;
+    if rest.starts_with(':') {
+        (rest, pid) = number(cut(rest, " ").ok_or(NO_MATCH)?.1)?;
+    }
+    Ok((rest.strip_prefix(fence).ok_or(NO_MATCH)?, pid))
 }
 
 fn nine_bars(text: &str) -> Option<&str> {

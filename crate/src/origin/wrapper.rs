@@ -1,10 +1,13 @@
 //! Prefixes that say nothing of the author: mail quoting, timestamps and container names.
 
+use super::clean::skip_blanks;
+use crate::text::bytes::find;
 use crate::text::cut;
+use crate::text::parse::run_of;
 
 /// `line` without its wrappers. The padding of a rank label after them is kept.
 pub fn unwrap(mut line: &str) -> &str {
-    while let Some(rest) = one_wrapper(line.trim_ascii_start()) {
+    while let Some(rest) = one_wrapper(skip_blanks(line)) {
         line = rest.strip_prefix(' ').unwrap_or(rest);
     }
     line
@@ -19,12 +22,14 @@ fn one_wrapper(text: &str) -> Option<&str> {
 }
 
 /// What follows a leading timestamp.
+#[inline]
 pub fn timestamp(text: &str) -> Option<&str> {
-    match text.as_bytes().first()? {
-        b'[' => bracketed_time(text),
-        b'0'..=b'9' if !matches!(text.as_bytes().get(2..6), Some([b':', .., b':'] | [_, _, b'-', _])) => None,
-        b'0'..=b'9' => iso_time(text).or_else(|| clock(text)?.strip_prefix(' ')),
-        b'A'..=b'W' => syslog(text).or_else(|| open_mpi_time(text)),
+    // Every line gets here, so the bytes that each form must have are checked first.
+    match text.as_bytes() {
+        [b'[', b'0'..=b'9' | b'.' | b' ' | b'\t' | b'F'..=b'W', ..] => bracketed_time(text),
+        [b'0'..=b'9', _, b':', _, _, b':', ..] => clock(text)?.strip_prefix(' '),
+        [b'0'..=b'9', _, _, _, b'-', ..] => iso_time(text),
+        [b'A'..=b'W', _, _, b' ', ..] => syslog(text).or_else(|| open_mpi_time(text)),
         _ => None,
     }
 }
@@ -36,8 +41,8 @@ fn starts_like(text: &str, shape: &[u8]) -> bool {
 }
 
 fn clock(text: &str) -> Option<&str> {
-    let is_fraction_or_zone = |c: char| c.is_ascii_digit() || ".,:+-Z".contains(c);
-    starts_like(text, b"00:00:00").then(|| text[8..].trim_start_matches(is_fraction_or_zone))
+    let is_time_or_zone = |byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b':' | b'+' | b'-' | b'Z');
+    starts_like(text, b"00:00:00").then(|| Some(run_of(text, is_time_or_zone).ok()?.0))?
 }
 
 fn iso_time(text: &str) -> Option<&str> {
@@ -46,9 +51,9 @@ fn iso_time(text: &str) -> Option<&str> {
 
 /// `[ 4778.915423]`, `[2026-03-04 05:06:07]`, `[Mon Oct 29 12:07:39 2018]`
 fn bracketed_time(text: &str) -> Option<&str> {
-    let end = text.bytes().take(40).position(|byte| byte == b']')?;
+    let end = find(text.as_bytes(), 0, b']').filter(|&end| end < 40)?;
     let inside = text[1..end].trim_ascii_start();
-    let seconds = inside.contains('.') && inside.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let seconds = inside.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && inside.contains('.');
     let time = iso_time(inside).or_else(|| clock(inside)).is_some() || starts_with_weekday(inside);
     (seconds || time).then(|| &text[end + 1..])
 }
@@ -75,9 +80,8 @@ fn open_mpi_time(text: &str) -> Option<&str> {
 
 /// Docker Compose's `llm-1  | `
 fn container(text: &str) -> Option<&str> {
-    let end =
-        text.bytes().position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_'))?;
-    let (name, rest) = text.split_at(end);
-    name.ends_with(|c: char| c.is_ascii_digit())
-        .then(|| rest.strip_prefix(' ')?.trim_ascii_start().strip_prefix('|'))?
+    let (name, rest) = text.split_at(find(text.as_bytes(), 0, b' ')?);
+    let is_name = name.as_bytes().last()?.is_ascii_digit()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
+    is_name.then(|| rest.trim_ascii_start().strip_prefix('|'))?
 }

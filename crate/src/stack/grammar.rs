@@ -1,5 +1,7 @@
 //! One line to one frame, for every stack printer whose frames can be told by their look.
 
+use std::cell::RefCell;
+
 use compact_str::CompactString;
 use nom::Parser;
 use nom::branch::alt;
@@ -9,11 +11,17 @@ use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::{RawFrame, Style, numbered};
+use crate::text::bytes::find;
 use crate::text::parse::{after, bare_hex, hex, number};
-use crate::text::{cut, cut_last};
+use crate::text::{Memo, cut, cut_last};
 
 /// The frame that `text` shows, in whichever grammar.
 pub fn parse_frame(text: &str) -> Option<RawFrame> {
+    thread_local!(static FRAMES: RefCell<Memo<Option<RawFrame>>> = RefCell::default());
+    FRAMES.with_borrow_mut(|frames| frames.of(text, |frame| *frame = any_frame(text)).clone())
+}
+
+fn any_frame(text: &str) -> Option<RawFrame> {
     let text = text.strip_prefix("* ").unwrap_or(text);
     match text.as_bytes().first()? {
         b'#' => numbered::parse(text),
@@ -55,18 +63,16 @@ pub fn known(text: &str) -> Option<CompactString> {
 
 /// `file:line` or `file:line:column`
 pub fn source_position(text: &str) -> Option<(&str, u32)> {
-    let (rest, last) = text.rsplit_once(':')?;
+    let (rest, last) = cut_last(text, ":")?;
     let last = last.parse().ok()?;
     Some(
-        rest.rsplit_once(':')
-            .and_then(|(file, line)| Some((file, line.parse().ok()?)))
-            .unwrap_or((rest, last)),
+        cut_last(rest, ":").and_then(|(file, line)| Some((file, line.parse().ok()?))).unwrap_or((rest, last)),
     )
 }
 
 /// `lib.so(sym+0x1f) [0x7f00]`, after any numbering such as `[ 4]`, `4` or `[bt] (4)`.
 fn backtrace_symbols(text: &str) -> Option<RawFrame> {
-    let (place, address) = text.strip_suffix(']')?.rsplit_once('[')?;
+    let (place, address) = cut_last(text.strip_suffix(']')?, "[")?;
     let ("", address) = hex(address).ok()? else { return None };
     let mut numbering = alt((
         delimited((char('['), space0), number, char(']')),
@@ -76,13 +82,16 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
     let (place, index) = numbering.parse(place).map_or((place, None), |(rest, index)| (rest, Some(index)));
     let mut frame =
         RawFrame { style: Style::Backtrace, number: index, address: Some(address), ..RawFrame::default() };
-    let place = place.trim_ascii().trim_start_matches("= ").trim_start_matches("func:");
+    let place = ["= ", "func:"]
+        .iter()
+        .fold(place.trim_ascii(), |place, lead| place.strip_prefix(lead).unwrap_or(place));
     let (module, inside) = match place.strip_suffix(')') {
-        Some(place) => place.split_once('(')?,
+        Some(place) => cut(place, "(")?,
         None if place.contains(' ') => return None,
         None => (place, ""),
     };
-    frame.module = known(module.trim_ascii_end().rsplit(' ').next()?);
+    let module = module.trim_ascii_end();
+    frame.module = known(cut_last(module, " ").map_or(module, |(_, last)| last));
     let (symbol, offset) = (cut_last(inside, "+0x").map(|(symbol, digits)| (symbol, (digits, 1))))
         .or_else(|| cut_last(inside, "-0x").map(|(symbol, digits)| (symbol, (digits, -1))))
         .map_or((inside, None), |(symbol, (digits, sign))| {
@@ -98,10 +107,9 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
 
 /// `ocean.exe 00000000004003D1 advect_ 233 advect.f90`
 fn intel_fortran(text: &str) -> Option<RawFrame> {
-    let mut columns = Columns(text);
+    let mut columns = Columns { text, at: 0 };
     let (image, pc) = (columns.next()?, columns.next().filter(|pc| matches!(pc.len(), 8 | 16))?);
-    let address =
-        pc.bytes().try_fold(0, |sum, digit| Some(sum << 4 | u64::from(char::from(digit).to_digit(16)?)))?;
+    let ("", address) = bare_hex(pc).ok()? else { return None };
     let (routine, line, source) = (columns.next()?, columns.next()?, columns.next()?);
     let line = if line == "Unknown" { None } else { Some(line.parse().ok()?) };
     let (module, symbol, file) = (known(image), known(routine), known(source));
@@ -118,16 +126,18 @@ fn intel_fortran(text: &str) -> Option<RawFrame> {
 }
 
 /// Space-separated fields. `str::split` costs several times as much on such short ones.
-struct Columns<'a>(&'a str);
+struct Columns<'a> {
+    text: &'a str,
+    at: usize,
+}
 
 impl<'a> Iterator for Columns<'a> {
     type Item = &'a str;
 
+    #[inline]
     fn next(&mut self) -> Option<&'a str> {
-        let end = self.0.bytes().position(|byte| byte == b' ').unwrap_or(self.0.len());
-        let column = &self.0[..end];
-        self.0 = self.0.get(end + 1..).unwrap_or_default();
-        (end > 0).then_some(column)
+        let end = find(self.text.as_bytes(), self.at, b' ').unwrap_or(self.text.len());
+        self.text.get(std::mem::replace(&mut self.at, end + 1)..end).filter(|column| !column.is_empty())
     }
 }
 
@@ -213,7 +223,7 @@ fn address_first(text: &str) -> Option<RawFrame> {
 /// `stp$step_@step.F90:261`, `MPI_Abort@0x55f97ed`
 fn cray_atp(text: &str) -> Option<RawFrame> {
     let (name, place) =
-        text.rsplit_once('@').filter(|(name, place)| !name.is_empty() && !place.contains(' '))?;
+        cut_last(text, "@").filter(|(name, place)| !name.is_empty() && !place.contains(' '))?;
     let mut frame = RawFrame::named(Style::CrayAtp, name);
     match hex(place) {
         Ok(("", address)) => frame.address = Some(address),

@@ -1,6 +1,12 @@
 //! Small helpers for reading and writing text, used by every stage.
 
+pub mod bytes;
+mod memo;
 pub mod parse;
+mod printed;
+
+pub use memo::Memo;
+pub use printed::{is_plain, strip};
 
 /// The last component of a Unix or Windows path.
 pub fn base_name(path: &str) -> &str {
@@ -44,17 +50,35 @@ pub fn counted(count: u64, noun: &str) -> String {
 }
 
 /// `str::split_once` for a short marker, without the set-up cost of the general search.
+#[inline]
 pub fn cut<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
-    let (bytes, marker) = (text.as_bytes(), marker.as_bytes());
-    let at = bytes.windows(marker.len()).position(|window| window[0] == marker[0] && window == marker)?;
-    Some((&text[..at], &text[at + marker.len()..]))
+    let (key, mut from) = (key_of(marker), 0);
+    loop {
+        let at = bytes::find(text.as_bytes(), from + key, marker.as_bytes()[key])? - key;
+        if text.as_bytes()[at..].starts_with(marker.as_bytes()) {
+            return Some((&text[..at], &text[at + marker.len()..]));
+        }
+        from = at + 1;
+    }
 }
 
 /// [`cut`] at the last occurrence.
+#[inline]
 pub fn cut_last<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
-    let (bytes, marker) = (text.as_bytes(), marker.as_bytes());
-    let at = bytes.windows(marker.len()).rposition(|window| window[0] == marker[0] && window == marker)?;
-    Some((&text[..at], &text[at + marker.len()..]))
+    let (key, mut end) = (key_of(marker), text.len());
+    loop {
+        end = bytes::find_last(&text.as_bytes()[..end], marker.as_bytes()[key])?;
+        let at = end.checked_sub(key)?;
+        if text.as_bytes()[at..].starts_with(marker.as_bytes()) {
+            return Some((&text[..at], &text[at + marker.len()..]));
+        }
+    }
+}
+
+/// Which byte of a marker to look for: not a leading space, which every word has.
+#[inline]
+fn key_of(marker: &str) -> usize {
+    usize::from(marker.len() > 1 && marker.starts_with(' '))
 }
 
 /// The words of a message that stay the same from run to run: those without digits, paths or addresses.

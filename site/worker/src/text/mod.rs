@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use firstfault::internal::{Decoder, display_text};
+use firstfault::internal::{Decoder, Piece, display_text};
 use firstfault_protocol::{Failure, LineRange, Progress, ReadLines};
 use web_sys::File;
 
@@ -142,7 +142,8 @@ async fn scan_file(
     while let Some(chunk) = chunks.next().await? {
         for step in chunk.chunks(STEP_BYTES) {
             if let Some(inflater) = &mut inflater {
-                let pushed = inflater.push(step, &mut |piece| splitter.push(piece, visit));
+                let pushed =
+                    inflater.push(step, &mut |piece| splitter.push(decoded(piece, &mut text), visit));
                 pushed.map_err(|_| Failure::Unreadable(file.name()))?;
             } else {
                 text.clear();
@@ -159,11 +160,17 @@ async fn scan_file(
     }
     if let Some(inflater) = inflater {
         inflater
-            .finish(&mut |piece| splitter.push(piece, visit))
+            .finish(&mut |piece| splitter.push(decoded(piece, &mut text), visit))
             .map_err(|_| Failure::Unreadable(file.name()))?;
     }
     splitter.finish(visit);
     Ok(())
+}
+
+fn decoded<'a>(piece: Piece<'_>, text: &'a mut String) -> &'a str {
+    text.clear();
+    piece.append_to(text);
+    text
 }
 
 fn shown(raw: &str) -> String {
