@@ -79,16 +79,11 @@ impl Recogniser {
         !self.untriggered.is_empty()
     }
 
-    /// The entries that have a trigger in `text`.
-    pub(super) fn triggered_by(&self, text: &str) -> Vec<usize> {
-        self.triggers.ids_in(text)
-    }
-
     pub(super) fn recognise(&self, line: &Line<'_>, context: &Context<'_>) -> Recognised {
-        self.recognise_among(&self.triggered_by(line.text), line, context)
+        self.recognise_among(&self.triggers.ids_in(line.text), line, context)
     }
 
-    /// The same, given what the line [triggers](Self::triggered_by).
+    /// The same, given the entries that have a trigger in the line.
     pub(super) fn recognise_among(
         &self,
         triggered: &[usize],

@@ -9,7 +9,7 @@ use super::open_reports::{Author, Offer, OpenReports};
 use super::surroundings::Surroundings;
 use super::{Closed, Context, Recogniser, amd_trace};
 use crate::origin::{Labels, Line, Mark};
-use crate::scan::Before;
+use crate::scan::{Before, Search};
 use crate::text::Memo;
 
 /// The first reports of each kind get a look at the lines before them. For a flood that would cost too much.
@@ -24,6 +24,7 @@ pub struct Router<Out> {
     reports: OpenReports,
     opened_by_rule: FxHashMap<usize, u32>,
     half: Option<Box<FirstHalf>>,
+    search: Search,
     trigger_ids: Memo<Vec<usize>>,
     /// Whether to be handed lines without a trigger too. Tests check that it changes nothing.
     pub reads_every_line: bool,
@@ -43,6 +44,7 @@ impl<Out: Closed> Router<Out> {
         Self {
             out,
             reads_every_line: recogniser.needs_every_line(),
+            search: Search::new(recogniser.triggers()),
             recogniser,
             reports: OpenReports::default(),
             opened_by_rule: FxHashMap::default(),
@@ -122,7 +124,8 @@ impl<Out: Closed> Router<Out> {
                 return Ok(());
             }
         }
-        let ids = self.trigger_ids.of(line.text, |ids| *ids = self.recogniser.triggered_by(line.text));
+        self.search.adapt_to(before.bytes());
+        let ids = self.trigger_ids.of(line.text, |ids| *ids = self.search.ids_in(line.text));
         let found = self.recogniser.recognise_among(ids, line, &context);
         let author = Author::of(&line.labels);
         let version = found.version.filter(|_| !retry).map(|opened| (0, opened));

@@ -174,8 +174,12 @@ fn read_status(event: &mut Event, text: &str, is_wait_status: bool) {
 
 /// `block: [3,0,0], thread: [1,0,0]`
 fn gpu_thread(text: &str) -> Option<GpuThread> {
-    let mut numbers =
-        text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| Some(number(digits).ok()?.1));
-    let mut triple = || Some([numbers.next()?, numbers.next()?, numbers.next()?]);
+    let mut rest = text;
+    let mut next = || {
+        let (after, value) = number(&rest[rest.bytes().position(|byte| byte.is_ascii_digit())?..]).ok()?;
+        rest = after;
+        Some(value)
+    };
+    let mut triple = || Some([next()?, next()?, next()?]);
     Some(GpuThread { block: triple()?, thread: triple()? })
 }

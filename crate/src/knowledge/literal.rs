@@ -3,13 +3,28 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+/// What every match of a pattern, or of a part of one, has. An empty literal stands for "nothing certain".
+struct Literals {
+    /// It holds one of these.
+    required: Vec<String>,
+    /// It starts with one of these.
+    leading: Vec<String>,
+}
+
 /// `None` if the pattern has no literal of `least` bytes, or ignores case.
 pub fn required_literals(pattern: &str, least: usize) -> Option<Vec<String>> {
-    let flags = pattern.split("(?").skip(1).map(|rest| rest.split([':', ')', '<', 'P']).next().unwrap_or(""));
-    if flags.into_iter().any(|flags| flags.contains(['i', 'x'])) {
-        return None;
-    }
-    Some(alternation(&mut pattern.chars().peekable())).filter(|literals| shortest(literals) >= least)
+    Some(literals(pattern)?.required).filter(|literals| shortest(literals) >= least)
+}
+
+/// Literals with one of which every match starts.
+pub fn leading_literals(pattern: &str) -> Option<Vec<String>> {
+    Some(literals(pattern)?.leading).filter(|literals| shortest(literals) > 0)
+}
+
+fn literals(pattern: &str) -> Option<Literals> {
+    let mut flags =
+        pattern.split("(?").skip(1).map(|rest| rest.split([':', ')', '<', 'P']).next().unwrap_or(""));
+    (!flags.any(|flags| flags.contains(['i', 'x']))).then(|| alternation(&mut pattern.chars().peekable()))
 }
 
 fn shortest(literals: &[String]) -> usize {
@@ -17,16 +32,18 @@ fn shortest(literals: &[String]) -> usize {
 }
 
 /// Reads up to the end of the enclosing group.
-fn alternation(chars: &mut Peekable<Chars<'_>>) -> Vec<String> {
-    let mut literals = branch(chars);
+fn alternation(chars: &mut Peekable<Chars<'_>>) -> Literals {
+    let mut all = branch(chars);
     while chars.next() == Some('|') {
-        literals.extend(branch(chars));
+        let Literals { required, leading } = branch(chars);
+        all.required.extend(required);
+        all.leading.extend(leading);
     }
-    literals
+    all
 }
 
-fn branch(chars: &mut Peekable<Chars<'_>>) -> Vec<String> {
-    let (mut candidates, mut run) = (Vec::new(), String::new());
+fn branch(chars: &mut Peekable<Chars<'_>>) -> Literals {
+    let (mut candidates, mut run, mut leading) = (Vec::new(), String::new(), None);
     while let Some(c) = chars.next_if(|c| !matches!(c, '|' | ')')) {
         let (mut literal, mut group) = (None, None);
         match c {
@@ -51,14 +68,22 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Vec<String> {
         let repeat = read_repeat(chars);
         if matches!(repeat, None | Some('+')) {
             run.extend(literal);
-            candidates.extend(group);
+            if let Some(group) = group {
+                leading = leading.or(run.is_empty().then_some(group.leading));
+                candidates.push(group.required);
+            }
         }
         if literal.is_none() || repeat.is_some() {
+            leading.get_or_insert_with(|| vec![run.clone()]);
             candidates.push(vec![std::mem::take(&mut run)]);
         }
     }
+    let leading = leading.unwrap_or_else(|| vec![run.clone()]);
     candidates.push(vec![run]);
-    candidates.into_iter().max_by_key(|literals| shortest(literals)).unwrap_or_default()
+    Literals {
+        required: candidates.into_iter().max_by_key(|literals| shortest(literals)).unwrap_or_default(),
+        leading,
+    }
 }
 
 /// `+` if what precedes comes once or more, and another sign if it need not come at all. Repeats may be stacked.
@@ -88,7 +113,19 @@ fn skip_class(chars: &mut Peekable<Chars<'_>>) {
 
 #[cfg(test)]
 mod tests {
-    use super::required_literals;
+    use super::*;
+
+    #[test]
+    fn knows_how_a_match_starts() {
+        for (pattern, expected) in [
+            (r"quotas? hit|disk (?:is )?full", Some("quota|disk ")),
+            (r"(?<what>read|write) failed", Some("read|write")),
+            (r"(?:re)?try failed", None),
+            (r"failure|\d+ lost", None),
+        ] {
+            assert_eq!(leading_literals(pattern).map(|all| all.join("|")).as_deref(), expected, "{pattern}");
+        }
+    }
 
     #[test]
     fn takes_only_what_every_match_holds() {

@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::literal::required_literals;
+use super::literal::{leading_literals, required_literals};
 use crate::text::bytes::word_at;
 use crate::text::cut;
 
@@ -33,6 +33,8 @@ struct Compiled {
     regex: Regex,
     /// Every match holds one of these.
     literals: Option<Vec<String>>,
+    /// Every match starts with one of these.
+    leading: Option<Vec<String>>,
     /// The index of each named group, and its name without a trailing number.
     names: Vec<(usize, String)>,
     /// For each digit, the lowest one that the pattern treats the same.
@@ -112,7 +114,14 @@ impl Compiled {
             Some((index, name?.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()))
         });
         let (names, literals) = (names.collect(), required_literals(source, 1));
-        Ok(Self { regex, literals, names, stand_ins: stand_ins(source), seen: Mutex::default() })
+        Ok(Self {
+            regex,
+            literals,
+            leading: leading_literals(source),
+            names,
+            stand_ins: stand_ins(source),
+            seen: Mutex::default(),
+        })
     }
 
     fn recall(&self, text: &str) -> Option<Spans> {
@@ -137,7 +146,10 @@ impl Compiled {
     }
 
     fn search(&self, text: &str) -> Option<Spans> {
-        Some(self.regex.captures(text)?.iter().map(|group| Some(group?.range())).collect())
+        let first =
+            |all: &Vec<String>| all.iter().filter_map(|literal| Some(cut(text, literal)?.0.len())).min();
+        let start = self.leading.as_ref().map_or(Some(0), first)?;
+        Some(self.regex.captures_at(text, start)?.iter().map(|group| Some(group?.range())).collect())
     }
 }
 
@@ -190,7 +202,7 @@ mod tests {
 
         #[test]
         fn remembering_changes_no_result(texts in prop::collection::vec("[0-9xa ]{0,4}", 60)) {
-            for source in [r"(\d+) ", r"0x[0-9a-f]+", r"(?<code2>[46-9]|11)\b", r"^[1-9]\d", r"\x35", r"0x\w+|a0", r"a?x{0,2}(?:a |1)*0"] {
+            for source in [r"(\d+) ", r"0x[0-9a-f]+", r"(?<code2>[46-9]|11)\b", r"^[1-9]\d", r"\x35", r"0x\w+|a0", r"a?x{0,2}(?:a |1)*0", r"(a|x+)\d|0?a\b", r"(?:a|x1)\B."] {
                 let (pattern, plain) = (Pattern::new(source), Regex::new(source).unwrap());
                 for text in &texts {
                     let found = pattern.groups(text).and_then(|groups| groups.get(0));

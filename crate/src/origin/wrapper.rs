@@ -6,6 +6,7 @@ use crate::text::cut;
 use crate::text::parse::run_of;
 
 /// `line` without its wrappers. The padding of a rank label after them is kept.
+#[inline]
 pub fn unwrap(mut line: &str) -> &str {
     while let Some(rest) = one_wrapper(skip_blanks(line)) {
         line = rest.strip_prefix(' ').unwrap_or(rest);
@@ -22,7 +23,7 @@ fn one_wrapper(text: &str) -> Option<&str> {
 }
 
 /// What follows a leading timestamp.
-#[inline]
+#[inline(always)]
 pub fn timestamp(text: &str) -> Option<&str> {
     // Every line gets here, so the bytes that each form must have are checked first.
     match text.as_bytes() {

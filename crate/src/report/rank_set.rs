@@ -67,16 +67,20 @@ impl RankSet {
     }
 
     pub(crate) fn insert(&mut self, rank: Rank) {
-        self.insert_range(rank.0, rank.0);
+        match self.ranges.last_mut() {
+            Some((_, last)) if last.checked_add(1) == Some(rank.0) => *last = rank.0,
+            _ => self.insert_range(rank.0, rank.0),
+        }
     }
 
     pub(crate) fn insert_range(&mut self, first: u32, last: u32) {
         let is_before = |&(_, end): &(u32, u32)| end.saturating_add(1) < first;
         // Ranks mostly arrive in rough order, so the last few ranges are tried first.
-        let near_end = self.ranges.len().saturating_sub(32);
-        let skipped = if self.ranges.get(near_end).is_some_and(is_before) { near_end } else { 0 };
-        let start = skipped + self.ranges[skipped..].partition_point(is_before);
-        let end = start + self.ranges[start..].partition_point(|&(begin, _)| begin <= last.saturating_add(1));
+        let near_end = self.ranges.iter().rev().take(8).position(is_before);
+        let start =
+            near_end.map_or_else(|| self.ranges.partition_point(is_before), |back| self.ranges.len() - back);
+        let end = start
+            + self.ranges[start..].iter().take_while(|&&(begin, _)| begin <= last.saturating_add(1)).count();
         if start == end {
             self.ranges.insert(start, (first, last));
         } else {

@@ -17,6 +17,10 @@ impl<'a> Before<'a> {
         Self { text, last_line, gaps }
     }
 
+    pub fn bytes(self) -> &'a [u8] {
+        self.text.as_bytes()
+    }
+
     /// Each whole line with its number, nearest first.
     pub fn lines(self) -> impl Iterator<Item = (u64, &'a str)> {
         let text = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(LOOKBACK_BYTES))..];

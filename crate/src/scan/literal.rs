@@ -19,11 +19,16 @@ impl Literal {
         Self { id, bytes: bytes.into(), is_rigid }
     }
 
-    /// The offsets that it can be anchored at. Each finds it in the same texts.
+    /// The offsets that it can be anchored at, those with the fewest windows first. Each finds it in the same texts.
     pub fn anchors(&self) -> impl Iterator<Item = usize> {
+        let spaces = |anchor: &[u8]| anchor.iter().filter(|&&byte| byte == b' ' && !self.is_rigid).count();
         let is_sound = |anchor: &[u8]| self.is_rigid || !anchor.windows(2).any(|pair| pair == b"  ");
-        let anchors = self.bytes.windows(SHORTEST_TRIGGER).enumerate();
-        anchors.filter(move |(_, anchor)| is_sound(anchor)).map(|(offset, _)| offset)
+        (0..SHORTEST_TRIGGER).flat_map(move |count| {
+            let anchors = self.bytes.windows(SHORTEST_TRIGGER).enumerate();
+            anchors
+                .filter(move |(_, anchor)| spaces(anchor) == count && is_sound(anchor))
+                .map(|(offset, _)| offset)
+        })
     }
 
     /// Visits each window that a text may have for an anchor, with its offset in the literal. Some come twice.

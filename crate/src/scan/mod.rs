@@ -15,8 +15,7 @@ use memchr::{memchr, memchr_iter, memchr3, memrchr};
 
 pub use before::Before;
 pub use literal::SHORTEST_TRIGGER;
-use triggers::Search;
-pub use triggers::Triggers;
+pub use triggers::{Search, Triggers};
 
 use crate::limits::{LINE_BYTES, LOOKBACK_BYTES};
 use crate::text::bytes::find;
@@ -156,13 +155,14 @@ impl Scanner {
     }
 
     /// Hands on the text up to `end`, if it is known to be wanted or turns out to hold a trigger.
-    #[inline]
+    #[inline(always)]
     fn hand_on(&mut self, end: usize, is_wanted: bool, consumer: &mut impl Consumer) {
         if is_wanted || self.has_trigger(end) {
             consumer.line(self.lines_ended + 1, &self.buffer[self.start..end], self.before());
         }
     }
 
+    #[inline(never)]
     fn has_trigger(&mut self, end: usize) -> bool {
         let mut text = &self.buffer[self.start..end];
         if first_escape(text.as_bytes()).is_some() {

@@ -41,16 +41,20 @@ impl Triggers {
         }
         let mut owners = FxHashMap::<u32, Vec<_>>::default();
         for (index, literal) in literals.iter().enumerate() {
-            // Next after rarity: few windows, which keep the filter sparse, and few that other literals own.
-            let cost = |&anchor: &usize| {
-                let (mut seen, mut crowd) = (0, 0);
+            let mut best = None;
+            for anchor in literal.anchors() {
+                // A window that other literals own is one that many messages share.
+                let (mut seen, mut shared) = (0, 0);
                 literal.windows(anchor, &mut |window, _| {
                     seen += counts.get(&window).unwrap_or(&0);
-                    crowd += 1 + owners.get(&window).map_or(0, Vec::len);
+                    shared += owners.get(&window).map_or(0, Vec::len);
                 });
-                (seen, crowd)
-            };
-            let Some(anchor) = literal.anchors().min_by_key(cost) else { continue };
+                best = best.filter(|&(cost, _)| cost <= (seen, shared)).or(Some(((seen, shared), anchor)));
+                if (seen, shared) == (0, 0) {
+                    break;
+                }
+            }
+            let Some((_, anchor)) = best else { continue };
             literal.windows(anchor, &mut |window, offset| {
                 let owners = owners.entry(window).or_default();
                 if !owners.contains(&(index, offset)) {
@@ -63,8 +67,12 @@ impl Triggers {
 
     /// The ids of all literals in `text`, in ascending order.
     pub fn ids_in(&self, text: &str) -> Vec<usize> {
+        self.ids_counting(text, &mut 0)
+    }
+
+    fn ids_counting(&self, text: &str, misses: &mut u32) -> Vec<usize> {
         let mut ids = Vec::new();
-        self.search(text.as_bytes(), &mut 0, &mut |id| {
+        self.search(text.as_bytes(), misses, &mut |id| {
             ids.push(id);
             false
         });
@@ -78,13 +86,17 @@ impl Triggers {
         let mut from = 0;
         loop {
             let at = self.filter.next(text, from)?;
+            let mut is_in_vain = true;
             for &(index, offset) in self.owners.get(&window_at(text, at)).map_or(&[][..], Vec::as_slice) {
                 let literal = &self.literals[index];
-                if literal.is_at(offset, text, at) && found(literal.id) {
-                    return Some(at);
+                if literal.is_at(offset, text, at) {
+                    is_in_vain = false;
+                    if found(literal.id) {
+                        return Some(at);
+                    }
                 }
             }
-            *misses += 1;
+            *misses += u32::from(is_in_vain);
             from = at + 2;
         }
     }
@@ -105,6 +117,11 @@ impl Search {
     /// A position within the first line of `text` that holds a literal.
     pub fn first_in(&mut self, text: &[u8]) -> Option<usize> {
         self.triggers.search(text, &mut self.misses, &mut |_| true)
+    }
+
+    /// As [`Triggers::ids_in`].
+    pub fn ids_in(&mut self, text: &str) -> Vec<usize> {
+        self.triggers.ids_counting(text, &mut self.misses)
     }
 
     /// Moves the anchors, if that is due, away from what is common in the text that was just searched.

@@ -1,6 +1,7 @@
 //! Gathers frames into stacks as they arrive, even when several processes' frames interleave.
 
-use super::{RawFrame, RawStack, Style, continue_frame, parse_frame};
+use super::grammar::with_frame;
+use super::{RawFrame, RawStack, Style, continue_frame};
 use crate::limits;
 use crate::order::Order;
 use crate::report::StackKind;
@@ -36,20 +37,29 @@ impl Stacks {
 
     /// Takes `text` if it is a frame in any grammar, or the second line of one.
     pub fn read(&mut self, text: &str, log_line: u64) -> bool {
-        if let Some(frame) = parse_frame(text) {
-            self.push(frame, log_line);
-            return true;
-        }
-        self.last_frame().is_some_and(|frame| continue_frame(text, frame))
+        with_frame(text, |frame| self.add(frame, log_line)).is_some()
+            || self.last_frame().is_some_and(|frame| continue_frame(text, frame))
     }
 
-    pub fn push(&mut self, mut frame: RawFrame, log_line: u64) {
-        frame.log_line = log_line;
-        let home = if self.announced.is_some() { None } else { self.stack_continued_by(&frame) };
+    pub fn push(&mut self, frame: RawFrame, log_line: u64) {
+        if let Some(frames) = self.room_for(&frame) {
+            frames.push_mut(frame).log_line = log_line;
+        }
+    }
+
+    fn add(&mut self, frame: &RawFrame, log_line: u64) {
+        if let Some(frames) = self.room_for(frame) {
+            frames.push_mut(frame.clone()).log_line = log_line;
+        }
+    }
+
+    /// The frames that `frame` is to follow, unless it is past a limit.
+    fn room_for(&mut self, frame: &RawFrame) -> Option<&mut Vec<RawFrame>> {
+        let home = if self.announced.is_some() { None } else { self.stack_continued_by(frame) };
         let index = home.unwrap_or(self.all.len());
         if index == limits::STACKS {
             // The heading stays pending, so that the rest of this stack is dropped too.
-            return;
+            return None;
         }
         if home.is_none() {
             if self.announced.is_some() {
@@ -64,7 +74,9 @@ impl Stacks {
             stack.frames.drain(..limits::FRAMES / 2);
             stack.omitted += limits::FRAMES as u64 / 2;
         }
-        if stack.frames.len() < limits::FRAMES { stack.frames.push(frame) } else { stack.omitted += 1 }
+        let has_room = stack.frames.len() < limits::FRAMES;
+        stack.omitted += u64::from(!has_room);
+        has_room.then_some(&mut stack.frames)
     }
 
     fn stack_continued_by(&self, frame: &RawFrame) -> Option<usize> {

@@ -15,12 +15,20 @@ use crate::text::bytes::find;
 use crate::text::parse::{after, bare_hex, hex, number};
 use crate::text::{Memo, cut, cut_last};
 
+thread_local!(static FRAMES: RefCell<Memo<Option<RawFrame>>> = RefCell::default());
+
 /// The frame that `text` shows, in whichever grammar.
 pub fn parse_frame(text: &str) -> Option<RawFrame> {
-    thread_local!(static FRAMES: RefCell<Memo<Option<RawFrame>>> = RefCell::default());
-    FRAMES.with_borrow_mut(|frames| frames.of(text, |frame| *frame = any_frame(text)).clone())
+    with_frame(text, RawFrame::clone)
 }
 
+/// What `take` makes of that frame. A frame is large, so this saves moving it.
+#[inline]
+pub(super) fn with_frame<T>(text: &str, take: impl FnOnce(&RawFrame) -> T) -> Option<T> {
+    FRAMES.with_borrow_mut(|frames| frames.of(text, |frame| *frame = any_frame(text)).as_ref().map(take))
+}
+
+#[inline(never)]
 fn any_frame(text: &str) -> Option<RawFrame> {
     let text = text.strip_prefix("* ").unwrap_or(text);
     match text.as_bytes().first()? {

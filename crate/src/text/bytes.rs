@@ -88,6 +88,15 @@ pub fn find_last(mut bytes: &[u8], byte: u8) -> Option<usize> {
     bytes.iter().rposition(|&other| other == byte)
 }
 
+/// Whether every byte lies in a range.
+#[inline(always)]
+pub fn all_within(bytes: &[u8], low: u8, high: u8) -> bool {
+    let Some(last) = bytes.last_chunk() else { return bytes.iter().all(|byte| (low..=high).contains(byte)) };
+    let above_low = |block: &[u8; WIDTH]| u8x16::from_array(*block) - u8x16::splat(low);
+    let most = bytes.as_chunks().0.iter().fold(above_low(last), |most, block| most.max(above_low(block)));
+    Block(most).is_within(0, high - low).0.all()
+}
+
 /// One bit for each of the up to 64 bytes from `at` on, set if it passes `test`.
 #[inline(always)]
 pub fn word_at(bytes: &[u8], at: usize, test: impl Fn(Block) -> Block) -> u64 {
@@ -116,6 +125,7 @@ mod tests {
             prop_assert_eq!(find_from(&bytes, at, |block| block.is_within(0, high).not()), first(&|&byte| byte > high));
             let word = bytes[at..].iter().take(64).rev().fold(0, |word, byte| word << 1 | u64::from(within(byte)));
             prop_assert_eq!(word_at(&bytes, at, |block| block.is_within(low, high)), word);
+            prop_assert_eq!(all_within(&bytes, low / 64, 250), bytes.iter().all(|byte| (low / 64..=250).contains(byte)));
             for wanted in bytes.iter().copied().chain([0]) {
                 prop_assert_eq!(find(&bytes, at, wanted), first(&|&byte| byte == wanted));
                 prop_assert_eq!(find_last(&bytes[..at], wanted), bytes[..at].iter().rposition(|&byte| byte == wanted));

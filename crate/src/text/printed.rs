@@ -4,7 +4,7 @@ use std::str::Chars;
 
 use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
 
-use super::bytes::{Block, find_from};
+use super::bytes::{Block, all_within, find_from};
 
 /// Collects what a terminal would print, dropping escape sequences and control characters.
 struct Printed<'a> {
@@ -78,8 +78,10 @@ fn is_unusual(block: Block) -> Block {
 }
 
 /// Whether [`strip`] would leave `raw` as it is, and it holds no CR.
+#[inline]
 pub fn is_plain(raw: &str) -> bool {
-    find_from(raw.as_bytes(), 0, is_unusual).is_none()
+    // Tabs are rare, and the first test is much the cheaper.
+    all_within(raw.as_bytes(), b' ', b'~') || find_from(raw.as_bytes(), 0, is_unusual).is_none()
 }
 
 #[cfg(test)]
