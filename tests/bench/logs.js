@@ -1,4 +1,4 @@
-// Large synthetic logs: four shapes that real jobs have, and inputs that push on each limit.
+// Large synthetic logs: shapes that real jobs have, and inputs that push on each limit.
 import { closeSync, openSync, writeSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
@@ -59,6 +59,35 @@ export const SHAPES = {
         .map((row) => `========= ${row}\n`)
         .join(""),
   },
+  "needle, in colour": {
+    piece: (n) => `\x1b[32m2026-03-04 05:06:07.${100 + (n % 900)}\x1b[0m | \x1b[1mINFO\x1b[0m | step ${n} loss ${noise(n).toFixed(5)} lr 3.0e-4 norm ${noise(n + 1).toFixed(4)}\n`,
+    fault: "free(): invalid pointer\n",
+    at: 0.6,
+  },
+  "storm, Python": {
+    piece: (rank) =>
+      [
+        "Traceback (most recent call last):",
+        ...["train", "engine", "module", "parallel", "reducer"].flatMap((name, depth) => [`  File "/opt/venv/lib/python3.11/site-packages/learn/${name}.py", line ${310 + depth}, in step`, "    return self.step(*args, **kwargs)"]),
+        `RuntimeError: Connection closed by peer [10.0.${rank % 200}.7]:${20000 + (rank % 9000)}`,
+      ]
+        .map((row) => `[rank${rank}]: ${row}\n`)
+        .join(""),
+  },
+  "storm, with random addresses": {
+    piece: (n) =>
+      [
+        "*** Process received signal ***",
+        "Signal: Segmentation fault (11)",
+        ...[0, 1, 2, 3, 4, 5, 6, 7].map((depth) => `[ ${depth}] /opt/apps/lib/libwave.so.3(_ZN4Wave5step${depth}Ei+0x45)[0x${(0x7f0000000045 + 4096 * (n + depth)).toString(16)}]`),
+        "*** End of error message ***",
+      ]
+        .map((row) => `[nid${n >> 6}:${10000 + (n % 50000)}] ${row}\n`)
+        .join(""),
+  },
+  "flood, of one-line asserts": {
+    piece: (n) => `/src/ops/indexing.cu:912: gather_rows: block: [${n >> 7},0,0], thread: [${n % 128},0,0] Assertion \`row < rows\` failed.\n`,
+  },
 };
 
 const LAST = "\nfree(): invalid pointer\n";
@@ -70,7 +99,6 @@ export const HOSTILE = {
   "a million distinct errors": { piece: (n) => `==7== Invalid read of size 4\n==7==    at 0x10: f${n} (a.c:${n})\n`, pieces: 1e6, fault: LAST },
   "a 100,000-frame recursion": { head: "Program received signal SIGSEGV, Segmentation fault.\n", piece: (n) => `#${n} 0x4011 in descend (n=${n}) at tree.c:9\n`, pieces: 1e5 },
   "a million open reports": { piece: (n) => `==${n + 1}== Invalid read of size 4\n`, pieces: 1e6 },
-  "a million device asserts": { piece: (n) => `k.cu:9: gather: block: [${n >> 7},0,0], thread: [${n % 128},0,0] Assertion \`i < n\` failed.\n`, pieces: 1e6 },
   "rank 4294967295": { piece: () => "srun: error: n1: tasks 0-4294967295: Killed\n[rank4294967295]: free(): invalid pointer\n", pieces: 1 },
   "a deeply nested name": { piece: () => `Error: signal 11:\n./a(_Z1fI${"1AI".repeat(4000)}i${"E".repeat(4000)}Ev+0x1)[0x401]\n`, pieces: 1 },
   "a gzip bomb of 64 GB": { piece: () => ZEROS, pieces: 1000 },

@@ -1,82 +1,77 @@
-// Times a full diagnosis beside the keyword search that people run instead. `./dev bench [MEGABYTES]` runs it.
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+// Prints the tables of docs/performance.md. `./dev bench [MEGABYTES] [TABLE...]` runs it.
+import { appendFileSync, createReadStream, createWriteStream, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { chromium } from "playwright-core";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
 
-import { App } from "../browser/support/app.js";
-import { Server } from "../browser/support/server.js";
+import { capped, timeAll } from "./command.js";
 import { HOSTILE, SHAPES, write } from "./logs.js";
+import { timePage, workThrough } from "./page.js";
 
-const COMMAND = "target/release/firstfault";
-const KEYWORDS = "error|fault|abort|signal|killed|invalid|severe";
-const ROUNDS = 3;
-const bytes = Number(process.argv[2] ?? 200) * 1e6;
+const words = process.argv.slice(2);
+const bytes = Number(/^\d/.test(words[0] ?? "") ? words.shift() : 200) * 1e6;
 const scratch = mkdtempSync(join(tmpdir(), "firstfault-bench-"));
-const log = join(scratch, "job.log");
+const [log, tenth] = ["job.log", "tenth.log"].map((name) => join(scratch, name));
 
-/** @param {string[]} command */
-function run([program, ...rest]) {
-  const start = performance.now();
-  const result = spawnSync(program, rest, { encoding: "utf8", maxBuffer: 1e9, env: { ...process.env, LC_ALL: "C.UTF-8" } });
-  return { ...result, seconds: result.error ? NaN : (performance.now() - start) / 1000 };
+/** @param {(string | number)[]} cells */
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+
+/** @param {string[]} names */
+function heading(...names) {
+  console.log();
+  row(...names);
+  row(...names.map(() => "---"));
 }
 
-/**
- * The least of a few times: a busy machine only ever adds to it.
- * @param {string[]} command
- */
-const best = (command) => Math.min(...Array.from({ length: ROUNDS }, () => run(command).seconds));
+/** @type {Record<string, () => Promise<void>>} */
+const TABLES = {
+  async shapes() {
+    heading("shape", "seconds", "× grep", "× ripgrep", "× a tenth of it", "peak MB", "the page, × grep");
+    for (const [name, shape] of Object.entries(SHAPES)) {
+      write(tenth, shape, bytes / 10);
+      write(log, shape, bytes);
+      const { ours, ofTenth, grep, ripgrep } = timeAll(log, tenth);
+      const { ms } = await timePage((app) => app.pick(log));
+      const ratios = [grep, ripgrep, ofTenth].map((other) => (ours / other).toFixed(1));
+      row(name, ours.toFixed(2), ...ratios, capped(log).megabytes, (ms / 1000 / grep).toFixed(1));
+    }
+  },
 
-/** One run under a cap of 1 GB and a minute. */
-function capped() {
-  const { stdout, stderr, seconds } = run(["bash", "-c", 'ulimit -v 1000000; exec /usr/bin/time -qf %M timeout 60 "$@"', "-", COMMAND, "--json", log]);
-  const notes = stderr.trim().split("\n");
-  const megabytes = Math.round(Number(notes.pop()) / 1000);
-  return { seconds, megabytes, result: stdout ? JSON.parse(stdout).findings[0].class : notes.join(" ").replace(/^.*job\.log: /, "") };
-}
+  async pastes() {
+    heading("pasted", "ms to the verdict", "longest freeze, ms");
+    write(log, SHAPES.needle, 1e7);
+    const examples = readdirSync("site/examples").map((name) => [name, join("site/examples", name)]);
+    for (const [name, path] of [...examples, ["10 MB of needle", log]]) {
+      const { ms, freeze } = await timePage((app) => app.paste(readFileSync(path, "utf8")));
+      row(name, Math.round(ms), Math.round(freeze));
+    }
+  },
 
-/** Seconds from picking the file to the verdict, by the page's own clock. */
-async function inThePage() {
-  const [server, browser] = await Promise.all([Server.start(), chromium.launch({ executablePath: process.env.CHROMIUM })]);
-  const times = [];
-  while (times.length < ROUNDS) {
-    const app = new App(await browser.newPage({ serviceWorkers: "block" }));
-    app.page.setDefaultTimeout(0);
-    await app.page.goto(server.url);
-    await app.ready();
-    await app.page.evaluate(() => {
-      addEventListener("input", () => performance.mark("picked"), true);
-      const check = () => document.querySelector("[data-testid=verdict][data-class]") && performance.measure("diagnosis", "picked");
-      new MutationObserver(check).observe(document, { subtree: true, childList: true, attributes: true });
-    });
-    await app.pick(log);
-    await app.faultClass();
-    times.push(await app.page.evaluate(() => performance.getEntriesByName("diagnosis")[0].duration / 1000));
-    await app.page.close();
-  }
-  await browser.close();
-  server.stop();
-  return Math.min(...times);
-}
+  async huge() {
+    heading("2 GB of needle", "seconds to the verdict", "longest freeze, ms", "seconds to the last line", "peak MB");
+    write(log, SHAPES.needle, 2e9);
+    appendFileSync(log, "the very last line\n");
+    await pipeline(createReadStream(log), createGzip({ level: 1 }), createWriteStream(`${log}.gz`));
+    for (const [name, path] of [["plain", log], ["gzipped", `${log}.gz`]]) {
+      const { ms, freeze, toLastLine, megabytes } = await workThrough(path, "the very last line");
+      row(name, (ms / 1000).toFixed(1), Math.round(freeze), (toLastLine / 1000).toFixed(1), megabytes);
+    }
+  },
+
+  async limits() {
+    heading("input", "seconds", "peak MB", "result");
+    for (const [name, shape] of Object.entries(HOSTILE)) {
+      write(log, shape, 0);
+      const { seconds, megabytes, result } = capped(log);
+      row(name, seconds.toFixed(1), megabytes, result);
+    }
+  },
+};
 
 try {
-  console.log("| shape | seconds | × grep | × ripgrep | × a tenth of it | peak MB | the page, × grep |\n| --- | --- | --- | --- | --- | --- | --- |");
-  for (const [name, shape] of Object.entries(SHAPES)) {
-    write(log, shape, bytes / 10);
-    const tenth = best([COMMAND, "--json", log]);
-    write(log, shape, bytes);
-    const [ours, grep, ripgrep] = [[COMMAND, "--json"], ["grep", "-ciE", KEYWORDS], ["rg", "-ci", KEYWORDS]].map((command) => best([...command, log]));
-    const ratios = [grep, ripgrep, tenth].map((other) => (ours / other).toFixed(1));
-    console.log(`| ${[name, ours.toFixed(2), ...ratios, capped().megabytes, ((await inThePage()) / grep).toFixed(1)].join(" | ")} |`);
-  }
-  console.log("\n| input | seconds | peak MB | result |\n| --- | --- | --- | --- |");
-  for (const [name, shape] of Object.entries(HOSTILE)) {
-    write(log, shape, 0);
-    const { seconds, megabytes, result } = capped();
-    console.log(`| ${name} | ${seconds.toFixed(1)} | ${megabytes} | ${result} |`);
-  }
+  if (!words.every((name) => name in TABLES)) throw new Error(`the tables are ${Object.keys(TABLES).join(", ")}`);
+  for (const name of words.length ? words : Object.keys(TABLES)) await TABLES[name]();
 } finally {
   rmSync(scratch, { recursive: true });
 }
