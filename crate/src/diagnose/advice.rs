@@ -176,7 +176,6 @@ pub fn is_true(condition: &str, subject: &Subject<'_>, finding: &Finding) -> boo
         "slurm" => mentions(diagnosis, &["Slurm"]),
         "pbs" => mentions(diagnosis, &["PBS"]),
         "lsf" => mentions(diagnosis, &["LSF"]),
-        "torch" => mentions(diagnosis, &["PyTorch", "torchrun"]),
         "python" => in_language(&[".py"]) || finding.tool == "Python",
         "intel" => mentions(diagnosis, &["Intel Fortran"]),
         "fortran" => in_language(&[".f90", ".f", ".f95", ".f03", ".f08"]) || mentions(diagnosis, &["ortran"]),

@@ -21,11 +21,14 @@ mod title;
 pub use case::Case;
 pub use insights::kernel::label as kernel_label;
 
+use rustc_hash::FxHashSet;
+
 use crate::job::Job;
 use crate::knowledge::{Nature, Site};
 use crate::limits;
 use crate::order::Order;
 use crate::report::{Component, Excerpt, LogFile, Report, Role, Span};
+use crate::stack::is_past_name_limit;
 use crate::symbols::Symbols;
 
 /// Lines of context kept around each cited run.
@@ -63,6 +66,13 @@ impl<'a> Diagnosis<'a> {
                 cases.len()
             ));
             cases.truncate(limits::FINDINGS);
+        }
+        if has_name_past_limit(&cases) {
+            warnings.push(format!(
+                "A C++ name is nested more than {} deep or is longer than {} kB. Only its start is shown.",
+                limits::NAME_DEPTH,
+                limits::NAME_BYTES >> 10
+            ));
         }
         warnings.extend(context.symbols.warnings());
         Self { job, context, environment: environment::components(job), cases, warnings }
@@ -105,6 +115,17 @@ pub fn report(job: &Job, context: &Context<'_>) -> Report {
     (report.environment, report.warnings) = (diagnosis.environment, diagnosis.warnings);
     report.excerpts = excerpts(job, &report);
     report
+}
+
+fn has_name_past_limit(cases: &[Case<'_>]) -> bool {
+    let frames = cases.iter().flat_map(|case| case.raw_stacks.iter()).flat_map(|stack| &stack.frames);
+    let kernels = cases.iter().map(Case::event).flat_map(|event| {
+        event.kernel.iter().chain(event.dispatches.iter().map(|dispatch| &dispatch.kernel))
+    });
+    let names = frames.filter_map(|frame| frame.symbol.as_deref()).chain(kernels.map(String::as_str));
+    // Demangling is slow, and a name this short cannot get that far.
+    let mut seen = FxHashSet::default();
+    names.filter(|name| name.len() > 64).any(|name| seen.insert(name) && is_past_name_limit(name))
 }
 
 fn worth_reading(job: &Job) -> Vec<Span> {

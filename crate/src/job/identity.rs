@@ -6,6 +6,7 @@ use super::{Job, fold};
 use crate::formats::{Event, Who};
 use crate::order::Order;
 use crate::report::{Pid, Rank, RankSet};
+use crate::text::short_host;
 
 /// What speaks for and against leading `N:` labels being ranks.
 #[derive(Default)]
@@ -95,11 +96,10 @@ fn complete(who: &mut Who, from: &Who) {
 impl Who {
     /// Whether nothing known of the two tells them apart.
     pub fn may_be(&self, other: &Self) -> bool {
-        let short =
-            |who: &'_ Self| who.host.as_deref().and_then(|host| host.split('.').next()).map(str::to_owned);
+        let hosts = self.host.as_ref().zip(other.host.as_ref());
         self.rank.zip(other.rank).is_none_or(|(a, b)| a == b)
             && self.pid.zip(other.pid).is_none_or(|(a, b)| a == b)
-            && (self.host == other.host || short(self).zip(short(other)).is_none_or(|(a, b)| a == b))
+            && hosts.is_none_or(|(a, b)| short_host(a) == short_host(b))
     }
 
     /// Whether the two are known to be one process.

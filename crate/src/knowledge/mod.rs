@@ -3,6 +3,7 @@
 //! [`builtin`] is the [`Knowledge`] compiled in. A [`Rule`] describes one kind of message, and a group's
 //! [`Site`] adds rules and known [`Bug`]s in the same schema.
 
+mod engine;
 mod literal;
 mod pattern;
 mod rule;

@@ -1,25 +1,19 @@
 //! A regular expression that is compiled when first used, and remembers its results.
 //!
-//! The regex engine is small and slow. But a flood of one message differs from line to line only in its
-//! digits, which a pattern mostly cannot tell apart, so each shape of line is matched once. And a line that
-//! lacks the pattern's literal text is not matched at all.
+//! A flood of one message differs from line to line only in its digits, which a pattern mostly cannot tell
+//! apart, so each shape of line goes to the [`Engine`] once.
 
-use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 
-use regex_lite::Regex;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::literal::{leading_literals, required_literals};
+use super::engine::{Engine, Spans};
 use crate::text::bytes::word_at;
-use crate::text::cut;
 
 /// How many shapes of line one pattern remembers, and how long they may be.
 const SHAPES: usize = 256;
 const SHAPE_BYTES: usize = 1024;
-
-type Spans = Arc<[Option<Range<usize>>]>;
 
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
@@ -30,11 +24,7 @@ pub struct Pattern {
 
 #[derive(Debug)]
 struct Compiled {
-    regex: Regex,
-    /// Every match holds one of these.
-    literals: Option<Vec<String>>,
-    /// Every match starts with one of these.
-    leading: Option<Vec<String>>,
+    engine: Engine,
     /// The index of each named group, and its name without a trailing number.
     names: Vec<(usize, String)>,
     /// For each digit, the lowest one that the pattern treats the same.
@@ -109,47 +99,29 @@ impl Pattern {
 
 impl Compiled {
     fn new(source: &str) -> Result<Self, regex_lite::Error> {
-        let regex = Regex::new(source)?;
-        let names = regex.capture_names().enumerate().filter_map(|(index, name)| {
+        let engine = Engine::new(source)?;
+        let names = engine.group_names().enumerate().filter_map(|(index, name)| {
             Some((index, name?.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()))
         });
-        let (names, literals) = (names.collect(), required_literals(source, 1));
-        Ok(Self {
-            regex,
-            literals,
-            leading: leading_literals(source),
-            names,
-            stand_ins: stand_ins(source),
-            seen: Mutex::default(),
-        })
+        let names = names.collect();
+        Ok(Self { engine, names, stand_ins: stand_ins(source), seen: Mutex::default() })
     }
 
     fn recall(&self, text: &str) -> Option<Spans> {
         // Another thread's turn with the memory is not worth waiting for.
         let Some(mut seen) = self.seen.try_lock().ok().filter(|_| text.len() <= SHAPE_BYTES) else {
-            return self.may_match(text).then(|| self.search(text))?;
+            return self.engine.may_match(text).then(|| self.engine.search(text))?;
         };
         let Seen { by_shape, shape } = &mut *seen;
         write_shape(text.as_bytes(), &self.stand_ins, shape);
         if let Some(spans) = by_shape.get(shape) {
             return spans.clone();
         }
-        self.may_match(text).then_some(())?;
+        self.engine.may_match(text).then_some(())?;
         if by_shape.len() == SHAPES {
             by_shape.clear();
         }
-        by_shape.entry(shape.clone()).or_insert(self.search(text)).clone()
-    }
-
-    fn may_match(&self, text: &str) -> bool {
-        self.literals.as_ref().is_none_or(|all| all.iter().any(|literal| cut(text, literal).is_some()))
-    }
-
-    fn search(&self, text: &str) -> Option<Spans> {
-        let first =
-            |all: &Vec<String>| all.iter().filter_map(|literal| Some(cut(text, literal)?.0.len())).min();
-        let start = self.leading.as_ref().map_or(Some(0), first)?;
-        Some(self.regex.captures_at(text, start)?.iter().map(|group| Some(group?.range())).collect())
+        by_shape.entry(shape.clone()).or_insert(self.engine.search(text)).clone()
     }
 }
 
@@ -203,7 +175,7 @@ mod tests {
         #[test]
         fn remembering_changes_no_result(texts in prop::collection::vec("[0-9xa ]{0,4}", 60)) {
             for source in [r"(\d+) ", r"0x[0-9a-f]+", r"(?<code2>[46-9]|11)\b", r"^[1-9]\d", r"\x35", r"0x\w+|a0", r"a?x{0,2}(?:a |1)*0", r"(a|x+)\d|0?a\b", r"(?:a|x1)\B."] {
-                let (pattern, plain) = (Pattern::new(source), Regex::new(source).unwrap());
+                let (pattern, plain) = (Pattern::new(source), regex_lite::Regex::new(source).unwrap());
                 for text in &texts {
                     let found = pattern.groups(text).and_then(|groups| groups.get(0));
                     prop_assert_eq!(found, plain.find(text).map(|found| found.as_str()));

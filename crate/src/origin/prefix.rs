@@ -14,6 +14,9 @@ use crate::text::bytes::{find, find_from};
 use crate::text::parse::{NO_MATCH, Parsed, after, number, run_of};
 use crate::text::{cut, cut_last};
 
+/// No prefix in mid-line is longer. Looking further from every bracket would take quadratic time.
+const PREFIX_BYTES: usize = 256;
+
 /// Fills in `labels`, which are empty, from the start of `text`, and gives what follows them.
 pub fn peel<'a>(text: &'a str, labels: &mut Labels<'a>) -> &'a str {
     let mut rest = skip_blanks(text);
@@ -108,10 +111,10 @@ pub fn next_author(text: &str) -> usize {
 }
 
 fn starts_author(text: &str, at: usize) -> bool {
-    let rest = &text[at..];
+    let rest = &text[at..text.floor_char_boundary(at + PREFIX_BYTES)];
     if rest.starts_with('[') {
         // Nearly every frame has an address in brackets, and none of these is without a colon.
-        return find(text.as_bytes(), at, b':').is_some()
+        return find(rest.as_bytes(), 0, b':').is_some()
             && (open_mpi_tag(rest).is_ok() || torch_rank(rest).is_ok() || host_pid(rest).is_ok());
     }
     let is_heading = |rest: &str| rest.trim_ascii_start().starts_with(|c: char| c.is_ascii_uppercase());

@@ -27,7 +27,7 @@ pub struct Location {
 impl Location {
     /// The position without directories: `halo.c:8`, `libfoo.so+0x1a0167` or `a.out`.
     pub fn position(&self) -> Option<String> {
-        let base = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned();
+        let base = |path: &str| crate::text::base_name(path).to_owned();
         match (&self.file, self.line, &self.module, self.offset) {
             (Some(file), Some(line), ..) => Some(format!("{}:{line}", base(file))),
             (Some(file), None, ..) => Some(base(file)),

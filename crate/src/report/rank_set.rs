@@ -92,7 +92,7 @@ impl RankSet {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        if other.ranges.len() > 8 {
+        if other.ranges.len() > 8 + self.ranges.len() / 64 {
             // Inserting in the middle is linear, so large sets are rebuilt in order.
             let mut all = std::mem::take(&mut self.ranges);
             all.extend(&other.ranges);
@@ -101,6 +101,14 @@ impl RankSet {
         } else {
             other.ranges.iter().for_each(|&(first, last)| self.insert_range(first, last));
         }
+    }
+
+    /// Whether the two have a rank in common. It is quickest on the smaller one.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.ranges.iter().any(|&(first, last)| {
+            let next = other.ranges.get(other.ranges.partition_point(|&(_, end)| end < first));
+            next.is_some_and(|&(begin, _)| begin <= last)
+        })
     }
 
     /// The ranks of this set that are not in `other`.
@@ -159,6 +167,12 @@ mod tests {
         let all = RankSet::parse("4294967295,0-4294967294").unwrap();
         assert_eq!(all.len(), 1 << 32);
         assert_eq!(all.without(&RankSet::parse("77,100-4294967295").unwrap()).to_string(), "0-76, 78-99");
+    }
+
+    #[test]
+    fn meets_a_set_that_shares_a_rank() {
+        let meets = |text| RankSet::parse(text).unwrap().meets(&RankSet::parse("2-4,9").unwrap());
+        assert_eq!(["0-2", "3", "5-12", "0,1,5-8,10", ""].map(meets), [true, true, true, false, false]);
     }
 
     #[test]

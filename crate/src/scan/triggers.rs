@@ -16,8 +16,10 @@ use super::literal::Literal;
 const FIRST_PATIENCE: u32 = 1 << 13;
 /// Patience doubles each time, in case nothing can be gained, up to this.
 const MOST_PATIENCE: u32 = 1 << 19;
-/// Bytes of recent text that new anchors are chosen by.
-const SAMPLE_BYTES: usize = 32 << 10;
+/// New anchors are chosen by this many strips of recent text, spread out so as to meet each kind of line in it.
+const STRIPS: usize = 128;
+const STRIP_BYTES: usize = 256;
+const RECENT_BYTES: usize = 1 << 20;
 
 /// A set of literals, each with an id. Where they are anchored changes only the speed.
 pub struct Triggers {
@@ -128,8 +130,11 @@ impl Search {
     pub fn adapt_to(&mut self, recent: &[u8]) {
         if self.misses >= self.patience {
             let Triggers { literals, generation, .. } = &*self.triggers;
-            let sample = &recent[recent.len().saturating_sub(SAMPLE_BYTES)..];
-            self.triggers = Arc::new(Triggers::anchored(literals.clone(), sample, generation + 1));
+            let recent = &recent[recent.len().saturating_sub(RECENT_BYTES)..];
+            let stretches = recent.chunks(STRIP_BYTES.max(recent.len() / STRIPS));
+            let sample: Vec<u8> =
+                stretches.flat_map(|stretch| stretch.iter().take(STRIP_BYTES)).copied().collect();
+            self.triggers = Arc::new(Triggers::anchored(literals.clone(), &sample, generation + 1));
             (self.misses, self.patience) = (0, MOST_PATIENCE.min(2 * self.patience));
         }
     }

@@ -13,5 +13,5 @@ pub use collector::Stacks;
 pub use frame::{RawFrame, RawStack, Style};
 pub use grammar::{continue_frame, known, parse_frame, source_position};
 pub use memory_map::{MemoryMap, Region};
-pub use names::{demangle, short_name, template_arguments};
+pub use names::{demangle, is_past_name_limit, short_name, template_arguments};
 pub use numbered::{SIGNAL_FRAME, unnumbered_frame};

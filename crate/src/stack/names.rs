@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 
+use cpp_demangle::error::Error;
 use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 
 use crate::limits::{NAME_BYTES, NAME_DEPTH};
@@ -31,17 +32,32 @@ pub fn demangle(symbol: &str) -> String {
         let outcome = write!(text, "{name:#}");
         text.result(outcome)
     };
-    let cpp = || {
-        let mangled = symbol.strip_suffix(".kd").unwrap_or(symbol);
-        (mangled.starts_with("_Z") && mangled.len() <= NAME_BYTES).then_some(())?;
-        let parsed =
-            Symbol::new_with_options(mangled, &ParseOptions::default().recursion_limit(NAME_DEPTH)).ok()?;
-        let mut text = Capped(String::new());
-        let outcome =
-            parsed.structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(NAME_DEPTH));
-        text.result(outcome)
-    };
+    let cpp = || cpp_name(symbol).ok();
     rust().or_else(cpp).or_else(|| leading_names(symbol)).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// Whether [`demangle`] shortens `symbol` because it is nested too deeply or is too long.
+pub fn is_past_name_limit(symbol: &str) -> bool {
+    matches!(cpp_name(symbol), Err(Unread::PastLimit))
+}
+
+enum Unread {
+    NotMangled,
+    PastLimit,
+}
+
+fn cpp_name(symbol: &str) -> Result<String, Unread> {
+    let mangled = symbol.strip_suffix(".kd").unwrap_or(symbol);
+    mangled.starts_with("_Z").then_some(()).ok_or(Unread::NotMangled)?;
+    (mangled.len() <= NAME_BYTES).then_some(()).ok_or(Unread::PastLimit)?;
+    let parsed = match Symbol::new_with_options(mangled, &ParseOptions::default().recursion_limit(NAME_DEPTH))
+    {
+        Err(Error::TooMuchRecursion) => Err(Unread::PastLimit),
+        parsed => parsed.map_err(|_| Unread::NotMangled),
+    }?;
+    let mut text = Capped(String::new());
+    let outcome = parsed.structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(NAME_DEPTH));
+    text.result(outcome).ok_or(Unread::PastLimit)
 }
 
 /// The qualified name at the start of a symbol that is cut off or too deep to demangle.

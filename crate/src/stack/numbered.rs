@@ -61,7 +61,7 @@ fn arguments_start(text: &str) -> Option<usize> {
     let (bytes, mut depth) = (text.as_bytes(), 0i32);
     for (at, byte) in bytes.iter().enumerate() {
         match byte {
-            b'<' | b'>' if text[..at].trim_end_matches(['<', '>', '-']).ends_with("operator") => {}
+            b'<' | b'>' if follows_operator(&bytes[..at]) => {}
             b'<' | b'(' => depth += 1,
             b'>' | b')' => depth -= 1,
             b' ' if depth <= 0 && bytes.get(at + 1) == Some(&b'(') => return Some(at),
@@ -69,6 +69,12 @@ fn arguments_start(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// Whether the next byte may be part of an operator's symbol, which is at most three long.
+fn follows_operator(before: &[u8]) -> bool {
+    let symbol = before.iter().rev().take(2).take_while(|byte| matches!(byte, b'<' | b'>' | b'-')).count();
+    before[..before.len() - symbol].ends_with(b"operator")
 }
 
 /// `f(int) /src/a.c:19:39 (app+0x11f0) (BuildId: 6a2a)`, with any of the parts missing.

@@ -34,7 +34,7 @@ impl<T: Default> Memo<T> {
             self.warm_up();
         }
         let mut hasher = FxHasher::default();
-        hasher.write(text.as_bytes());
+        hasher.write(&text.as_bytes()[..text.len().min(TEXT_BYTES)]);
         let hash = hasher.finish();
         let mut result = &mut self.passing;
         if let Some(Slot { candidate, kept }) = self.slots.get_mut(hash as usize % SLOTS) {

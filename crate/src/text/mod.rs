@@ -13,6 +13,11 @@ pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// A host's name without its domain.
+pub fn short_host(host: &str) -> &str {
+    host.split('.').next().unwrap_or(host)
+}
+
 /// `text` as one shell word, whatever it holds.
 pub fn shell_word(text: &str) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+./:,@%".contains(c);

@@ -89,7 +89,7 @@ fn fates(report: &Report, mut rest: RankSet, job: &Job) -> Vec<Fate> {
         for finding in &report.findings {
             let waiting = Some(&finding.reported_by).filter(|_| role == Role::Consequence);
             for set in Some(&finding.ranks).filter(|_| finding.role == role).into_iter().chain(waiting) {
-                let is_news = set.without(&rest).len() < set.len();
+                let is_news = set.meets(&rest);
                 line = line.or(finding.evidence.first().copied().filter(|_| is_news));
                 ranks.merge(set);
             }

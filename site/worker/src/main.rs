@@ -6,6 +6,7 @@
 mod binaries;
 mod chunks;
 mod job;
+mod rehearsal;
 mod share;
 mod task;
 mod text;

@@ -4,25 +4,22 @@ use std::collections::BTreeSet;
 
 use super::Subject;
 use crate::report::{Confidence, Finding};
-use crate::text::{code, counted};
+use crate::text::{code, counted, short_host};
 
 pub fn add(subject: &Subject<'_>, finding: &mut Finding) {
     let (fold, job) = (&subject.case.fold, subject.diagnosis.job);
     let failures = fold.ranks.len().max(fold.processes.len() as u64);
     // Where the fault's own lines name no host, the launcher's may.
-    let by_rank = job
-        .hosts
-        .iter()
-        .filter(|(_, ranks)| fold.ranks.without(ranks) != fold.ranks)
-        .map(|(host, _)| host.as_str());
-    let short = |host: &'_ str| host.split('.').next().unwrap_or(host).to_owned();
-    let failed: BTreeSet<_> = fold.hosts.iter().map(|host| host.as_str()).chain(by_rank).map(short).collect();
+    let by_rank =
+        job.hosts.iter().filter(|(_, ranks)| ranks.meets(&fold.ranks)).map(|(host, _)| host.as_str());
+    let failed: BTreeSet<_> =
+        fold.hosts.iter().map(|host| host.as_str()).chain(by_rank).map(short_host).collect();
     let all: BTreeSet<_> = job
         .folds
         .iter()
         .flat_map(|fold| &fold.hosts)
         .chain(job.hosts.keys())
-        .map(|host| short(host))
+        .map(|host| short_host(host))
         .collect();
     if let Some(host) = failed.first().filter(|_| {
         failed.len() == 1 && failures >= 2 && all.len() >= 2 && !subject.case.event().rule.waiting
