@@ -12,6 +12,7 @@ mod input;
 mod job;
 mod keys;
 mod log;
+mod rehearsal;
 mod result;
 mod session;
 mod share;

@@ -7,6 +7,7 @@ use web_sys::File;
 
 use crate::host;
 use crate::job::Job;
+use crate::rehearsal;
 use crate::worker::{self, CallId};
 
 /// What the page is doing. It lives as long as the page.
@@ -53,6 +54,9 @@ impl Session {
         worker::on_death(move |failure| session.death.set(Some(failure.to_string())));
         spawn_local(async move {
             session.load_site().await;
+            if session.when_ready.with_value(Option::is_none) {
+                rehearsal::run(session).await;
+            }
             session.ready.set(true);
             if let Some(waiting) = session.when_ready.try_update_value(Option::take).flatten() {
                 waiting();

@@ -97,6 +97,7 @@ const ZEROS = gzipSync(Buffer.alloc(64 << 20, "0\n"));
 export const HOSTILE = {
   "one 500 MB line": { piece: () => "0123456789".repeat(1e5), pieces: 500, fault: LAST },
   "a million distinct errors": { piece: (n) => `==7== Invalid read of size 4\n==7==    at 0x10: f${n} (a.c:${n})\n`, pieces: 1e6, fault: LAST },
+  "100,000 errors in distinct words": { piece: (n) => `CUDA error: bad ${n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[+digit])} at f.cu:3\n`, pieces: 1e5, fault: LAST },
   "a 100,000-frame recursion": { head: "Program received signal SIGSEGV, Segmentation fault.\n", piece: (n) => `#${n} 0x4011 in descend (n=${n}) at tree.c:9\n`, pieces: 1e5 },
   "a million open reports": { piece: (n) => `==${n + 1}== Invalid read of size 4\n`, pieces: 1e6 },
   "rank 4294967295": { piece: () => "srun: error: n1: tasks 0-4294967295: Killed\n[rank4294967295]: free(): invalid pointer\n", pieces: 1 },

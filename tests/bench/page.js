@@ -24,7 +24,11 @@ async function onFreshPage(work) {
     await app.page.waitForTimeout(1000);
     await app.page.evaluate(() => {
       for (const type of ["input", "paste"]) addEventListener(type, () => performance.mark("given"), true);
-      const check = () => document.querySelector("[data-testid=verdict][data-class]") && performance.measure("diagnosis", "given");
+      const check = () => {
+        if (!document.querySelector("[data-testid=verdict][data-class]") || performance.getEntriesByName("diagnosis").length) return;
+        performance.measure("diagnosis", "given");
+        requestAnimationFrame(() => setTimeout(() => performance.measure("painted", "given")));
+      };
       new MutationObserver(check).observe(document, { subtree: true, childList: true, attributes: true });
       const note = (/** @type {PerformanceEntry} */ { duration }) => performance.measure("freeze", { start: 0, duration });
       new PerformanceObserver((tasks) => tasks.getEntries().forEach(note)).observe({ type: "longtask" });
@@ -37,7 +41,8 @@ async function onFreshPage(work) {
 }
 
 /**
- * Milliseconds from giving the log to its verdict, and the longest that the page froze. Under 50 counts as 0.
+ * Milliseconds from giving the log to its verdict, and to the first paint of the whole result. Also the
+ * longest that the page froze, where under 50 counts as 0.
  * @param {App} app
  */
 async function diagnosis(app) {
@@ -45,7 +50,7 @@ async function diagnosis(app) {
   await app.page.waitForTimeout(500);
   return app.page.evaluate(() => {
     const durations = (/** @type {string} */ name) => performance.getEntriesByName(name).map(({ duration }) => duration);
-    return { ms: durations("diagnosis")[0], freeze: Math.max(0, ...durations("freeze")) };
+    return { ms: durations("diagnosis")[0], painted: durations("painted")[0], freeze: Math.max(0, ...durations("freeze")) };
   });
 }
 
@@ -54,9 +59,11 @@ async function diagnosis(app) {
  * @param {(app: App) => Promise<void>} give gives the page a log
  */
 export async function timePage(give) {
+  /** @type {Awaited<ReturnType<typeof diagnosis>>[]} */
   const rounds = [];
   while (rounds.length < ROUNDS) rounds.push(await onFreshPage((app) => give(app).then(() => diagnosis(app))));
-  return { ms: Math.min(...rounds.map(({ ms }) => ms)), freeze: Math.min(...rounds.map(({ freeze }) => freeze)) };
+  const least = (/** @type {"ms" | "painted" | "freeze"} */ figure) => Math.round(Math.min(...rounds.map((round) => round[figure])));
+  return { ms: least("ms"), painted: least("painted"), freeze: least("freeze") };
 }
 
 /**
@@ -67,6 +74,21 @@ async function peakMegabytes(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const peak = (/** @type {number} */ pid) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
   return Math.round(Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peak(id))) / 1000);
+}
+
+/**
+ * One run, to the verdict or the refusal.
+ * @param {string} path
+ */
+export function tryInPage(path) {
+  return onFreshPage(async (app, browser) => {
+    const start = performance.now();
+    await app.pick(path);
+    await app.verdict.or(app.alert).first().waitFor();
+    const seconds = (performance.now() - start) / 1000;
+    const result = (await app.verdict.count()) ? await app.faultClass() : await app.alert.innerText();
+    return { seconds, result, megabytes: await peakMegabytes(browser) };
+  });
 }
 
 /**

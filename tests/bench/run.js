@@ -7,7 +7,7 @@ import { createGzip } from "node:zlib";
 
 import { capped, timeAll } from "./command.js";
 import { HOSTILE, SHAPES, write } from "./logs.js";
-import { timePage, workThrough } from "./page.js";
+import { timePage, tryInPage, workThrough } from "./page.js";
 
 const words = process.argv.slice(2);
 const bytes = Number(/^\d/.test(words[0] ?? "") ? words.shift() : 200) * 1e6;
@@ -39,12 +39,12 @@ const TABLES = {
   },
 
   async pastes() {
-    heading("pasted", "ms to the verdict", "longest freeze, ms");
+    heading("pasted", "ms to the verdict", "ms to the first paint", "longest freeze, ms");
     write(log, SHAPES.needle, 1e7);
     const examples = readdirSync("site/examples").map((name) => [name, join("site/examples", name)]);
     for (const [name, path] of [...examples, ["10 MB of needle", log]]) {
-      const { ms, freeze } = await timePage((app) => app.paste(readFileSync(path, "utf8")));
-      row(name, Math.round(ms), Math.round(freeze));
+      const { ms, painted, freeze } = await timePage((app) => app.paste(readFileSync(path, "utf8")));
+      row(name, ms, painted, freeze);
     }
   },
 
@@ -60,11 +60,13 @@ const TABLES = {
   },
 
   async limits() {
-    heading("input", "seconds", "peak MB", "result");
+    heading("input", "seconds", "peak MB", "in the page: seconds", "peak MB", "result");
     for (const [name, shape] of Object.entries(HOSTILE)) {
       write(log, shape, 0);
       const { seconds, megabytes, result } = capped(log);
-      row(name, seconds.toFixed(1), megabytes, result);
+      const page = await tryInPage(log);
+      const both = page.result?.includes(result) ? result : `${result}; in the page, ${page.result}`;
+      row(name, seconds.toFixed(1), megabytes, page.seconds.toFixed(1), page.megabytes, both);
     }
   },
 };

@@ -20,6 +20,10 @@ pub struct SiteInfo {
     pub has_redaction_patterns: bool,
 }
 
+/// Diagnoses a few built-in lines, to warm the code up. The worker's job stays as it is.
+#[derive(Serialize, Deserialize)]
+pub struct Rehearse;
+
 /// Analyses the attached files as one job. The worker keeps its previous job unless this succeeds.
 #[derive(Serialize, Deserialize)]
 pub struct Analyse;

@@ -17,7 +17,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use job::{AddBinaries, Analyse, Diagnosis, LoadSite, SiteInfo};
+pub use job::{AddBinaries, Analyse, Diagnosis, LoadSite, Rehearse, SiteInfo};
 pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
 pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
 pub use views::{Explore, LookUp, ToggleDisowned};
@@ -52,6 +52,7 @@ macro_rules! calls {
 
 calls! {
     LoadSite -> SiteInfo,
+    Rehearse -> Diagnosis,
     Analyse -> Diagnosis,
     AddBinaries -> Diagnosis,
     ReadLines -> Vec<(u64, String)>,

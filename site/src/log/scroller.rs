@@ -23,6 +23,8 @@ const ROW_PX: f64 = 18.0;
 const MOST_PX: f64 = 6_000_000.0;
 /// Rows drawn beyond each end of those in sight.
 const SPARE_ROWS: u64 = 80;
+/// The same after a jump, so that it is drawn sooner. The next scroll event adds the rest.
+const FIRST_SPARE_ROWS: u64 = 4;
 
 /// What to do once the rows have been drawn.
 #[derive(Clone, Copy)]
@@ -78,16 +80,16 @@ impl Scroll {
         self.viewer.rows.get_untracked().get(index).map_or(1, Row::line)
     }
 
-    fn draw_around(self, index: u64) {
+    fn draw_around(self, index: u64, spare: u64) {
         let (count, in_frame) = (self.viewer.rows.get_untracked().count(), self.rows_in_frame());
-        let start = index.min(count.saturating_sub(in_frame)).saturating_sub(SPARE_ROWS + in_frame / 2);
-        self.window.set(start..count.min(index + in_frame + SPARE_ROWS));
+        let start = index.min(count.saturating_sub(in_frame)).saturating_sub(spare + in_frame / 2);
+        self.window.set(start..count.min(index + in_frame + spare));
         self.settle_soon();
     }
 
     fn place(self, index: u64, below: i32) {
         self.anchor.set_value(Anchor::Place { line: self.line_of(index), below });
-        self.draw_around(index);
+        self.draw_around(index, FIRST_SPARE_ROWS);
     }
 
     fn make(self, wanted: Move) {
@@ -176,7 +178,7 @@ impl Scroll {
         }
         let near_start = window.start > 0 && first < window.start + SPARE_ROWS / 2;
         if near_start || (window.end < count && last + SPARE_ROWS / 2 > window.end) {
-            self.draw_around(first);
+            self.draw_around(first, SPARE_ROWS);
         }
     }
 }

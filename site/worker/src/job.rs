@@ -78,7 +78,6 @@ impl Serve for LoadSite {
             support_url: site.support_url.clone(),
             has_redaction_patterns: !site.redact.is_empty(),
         };
-        crate::rehearsal::run(&site);
         SITE.set(Rc::new(site));
         Ok(info)
     }

@@ -30,6 +30,7 @@ async fn answer(call: impl Serve, task: Task) {
 async fn dispatch(request: Request, task: Task) {
     match request {
         Request::LoadSite(call) => answer(call, task).await,
+        Request::Rehearse(call) => answer(call, task).await,
         Request::Analyse(call) => answer(call, task).await,
         Request::AddBinaries(call) => answer(call, task).await,
         Request::ReadLines(call) => answer(call, task).await,

@@ -3,10 +3,12 @@
 //! A browser compiles each function when it is first called, and the rules are read when first needed. That
 //! takes several times as long as an ordinary log does, so it is got over with before the user is waiting.
 
-use firstfault::{Analyser, Site};
-use firstfault_protocol::encode;
+use firstfault::Analyser;
+use firstfault_protocol::{Diagnosis, Failure, Rehearse};
 
-use crate::job::Job;
+use crate::Serve;
+use crate::job::{Job, site};
+use crate::task::Task;
 
 /// It passes through the parts that most logs do.
 const LOG: &str = "\
@@ -26,9 +28,11 @@ CUDA error at solve.cu:18: an illegal memory access was encountered
 srun: error: n1: task 3: Aborted
 ";
 
-pub fn run(site: &Site) {
-    let mut analyser = Analyser::with_site(site);
-    if let Ok(analysis) = analyser.feed(LOG.as_bytes()).and_then(|()| analyser.finish()) {
-        encode(&Job { analysis, texts: Vec::new(), link: None }.diagnosis());
+impl Serve for Rehearse {
+    async fn serve(self, _: &Task) -> Result<Diagnosis, Failure> {
+        let mut analyser = Analyser::with_site(&site());
+        let analysis = analyser.feed(LOG.as_bytes()).and_then(|()| analyser.finish());
+        let analysis = analysis.map_err(|error| Failure::Refused(error.to_string()))?;
+        Ok(Job { analysis, texts: Vec::new(), link: None }.diagnosis())
     }
 }

@@ -1,0 +1,24 @@
+//! Builds a result once, out of sight, so that the browser has compiled that code before the user is waiting.
+
+use firstfault_protocol::Rehearse;
+use leptos::prelude::*;
+
+use crate::chain::Chain;
+use crate::job::Job;
+use crate::log::LogViewer;
+use crate::session::Session;
+use crate::verdict::Verdict;
+use crate::worker;
+
+pub async fn run(session: Session) {
+    let Ok(diagnosis) = worker::call(Rehearse).await else { return };
+    let stage = Owner::new();
+    stage.with(|| {
+        let job = Job::new();
+        job.open(diagnosis);
+        provide_context(job);
+        provide_context(session);
+        drop(view! { <Verdict /> <Chain /> <LogViewer /> }.into_any().build());
+    });
+    stage.cleanup();
+}
