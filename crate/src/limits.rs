@@ -20,7 +20,8 @@ pub const RANK_RANGES: usize = 1 << 18;
 pub const HOSTS: usize = 20_000;
 /// Rows kept of a memory map.
 pub const MAP_ROWS: usize = 10_000;
-/// Nesting of a mangled name. A deeper one stays mangled.
+/// The demangler's depth of recursion, which is about five times the nesting of templates.
+/// Twice this overflows a 2 MB stack in a debug build.
 pub const NAME_DEPTH: u32 = 256;
 /// Bytes of a demangled name.
 pub const NAME_BYTES: usize = 16 << 10;

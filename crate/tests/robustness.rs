@@ -129,7 +129,7 @@ fn a_name_past_the_limit_is_shortened_and_reported_but_a_cut_off_one_is_not_repo
         |name: &str| analyse(format!("Error: signal 11:\n./a({name}+0x1)[0x401]\n./a(main+0x1)[0x402]\n"));
     let deep = report(&format!("_Z5solveI{}i{}Ev", "1AI".repeat(500), "E".repeat(500)));
     assert_eq!(deep.findings[0].blame.as_ref().unwrap().function.as_deref(), Some("solve<…>"));
-    assert!(deep.warnings[0].contains("nested more than"));
+    assert!(deep.warnings[0].contains("nested too deeply"));
     assert_eq!(report(&format!("_Z5solveI{}", "1AI".repeat(25))).warnings, [""; 0]);
 }
 
@@ -142,7 +142,10 @@ fn a_storm_long_enough_for_every_short_cut_reads_as_it_does_unscanned() {
         };
         let noise = "relative error 1e-9, \x1b[1mErrors\x1b[0m: 0, error norm 2, at 0x7f00 0x7f08 0x7f10\n";
         let frame = format!("sea.x      00000000004003D1  mix_     {}  mix.f90", 10 + n % 3 + n / 1500 * 7);
-        format!("{n:5}: {headline}\n{n:5}: {frame}\n{}", noise.repeat(if n % 100 == 0 { 400 } else { 0 }))
+        format!(
+            "{n:5}: {headline}\n{n:5}: {frame}\n{}",
+            noise.repeat(if n.is_multiple_of(100) { 400 } else { 0 })
+        )
     };
     let files = [("job.log".to_owned(), (0..2000).map(rank).collect::<String>().into_bytes())];
     let report = analyse_with(Analyser::new(), &files, 70_001);

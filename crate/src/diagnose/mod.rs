@@ -69,8 +69,7 @@ impl<'a> Diagnosis<'a> {
         }
         if has_name_past_limit(&cases) {
             warnings.push(format!(
-                "A C++ name is nested more than {} deep or is longer than {} kB. Only its start is shown.",
-                limits::NAME_DEPTH,
+                "A C++ name is nested too deeply, or is longer than {} kB. Only its start is shown.",
                 limits::NAME_BYTES >> 10
             ));
         }

@@ -57,9 +57,10 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Literals {
             '[' => skip_class(chars),
             '\\' => match chars.next() {
                 // A numeric escape's digits are not literal text.
-                Some('x' | 'u' | 'U') => {
-                    while chars.next_if(|c| c.is_ascii_hexdigit() || "{}".contains(*c)).is_some() {}
-                }
+                Some('x' | 'u' | 'U') if chars.peek() == Some(&'{') => _ = chars.find(|c| *c == '}'),
+                Some('x') => _ = chars.nth(1),
+                Some('u') => _ = chars.nth(3),
+                Some('U') => _ = chars.nth(7),
                 escaped => literal = escaped.filter(|c| c.is_ascii_punctuation() && !"<>".contains(*c)),
             },
             '.' | '^' | '$' => {}
@@ -135,6 +136,8 @@ mod tests {
             (r"(?:disk is full|quota exceeded) on \d+", Some("disk is full|quota exceeded")),
             (r"(?:a long optional part)? (?<n>lost\.node)[)|]", Some("lost.node")),
             (r"failure\d{2}{100000}", Some("failure")),
+            (r"\x20{1,3}failure", Some("failure")),
+            (r"\u{20}{1,3}\x20dead link", Some("dead link")),
             (r"failures+*", Some("failure")),
             (r"failure|\d+", None),
             (r"(?i)failure", None),

@@ -22,7 +22,10 @@ impl Literal {
     /// The offsets that it can be anchored at, those with the fewest windows first. Each finds it in the same texts.
     pub fn anchors(&self) -> impl Iterator<Item = usize> {
         let spaces = |anchor: &[u8]| anchor.iter().filter(|&&byte| byte == b' ' && !self.is_rigid).count();
-        let is_sound = |anchor: &[u8]| self.is_rigid || !anchor.windows(2).any(|pair| pair == b"  ");
+        // With a gap right after its first byte, one of its windows would be in every run of spaces.
+        let is_sound = |anchor: &[u8]| {
+            self.is_rigid || (anchor[1] != b' ' && !anchor.windows(2).any(|pair| pair == b"  "))
+        };
         (0..SHORTEST_TRIGGER).flat_map(move |count| {
             let anchors = self.bytes.windows(SHORTEST_TRIGGER).enumerate();
             anchors

@@ -164,6 +164,13 @@ mod tests {
         assert!(search.first_in(b"an error in setup").is_some());
     }
 
+    #[test]
+    fn compares_nothing_within_a_run_of_blanks() {
+        let literals = Triggers::new([("Bus error", 0), ("a bcdef", 1)]).literals;
+        let moved = Triggers::anchored(literals, b"Bus  us error bcdef", 1);
+        assert!(moved.owners.keys().all(|window| !window.to_le_bytes().trim_ascii().is_empty()));
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -42,22 +42,23 @@ pub fn is_past_name_limit(symbol: &str) -> bool {
 }
 
 enum Unread {
-    NotMangled,
+    Malformed,
     PastLimit,
 }
 
 fn cpp_name(symbol: &str) -> Result<String, Unread> {
     let mangled = symbol.strip_suffix(".kd").unwrap_or(symbol);
-    mangled.starts_with("_Z").then_some(()).ok_or(Unread::NotMangled)?;
+    mangled.starts_with("_Z").then_some(()).ok_or(Unread::Malformed)?;
     (mangled.len() <= NAME_BYTES).then_some(()).ok_or(Unread::PastLimit)?;
     let parsed = match Symbol::new_with_options(mangled, &ParseOptions::default().recursion_limit(NAME_DEPTH))
     {
         Err(Error::TooMuchRecursion) => Err(Unread::PastLimit),
-        parsed => parsed.map_err(|_| Unread::NotMangled),
+        parsed => parsed.map_err(|_| Unread::Malformed),
     }?;
     let mut text = Capped(String::new());
     let outcome = parsed.structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(NAME_DEPTH));
-    text.result(outcome).ok_or(Unread::PastLimit)
+    let failure = if text.0.len() > NAME_BYTES { Unread::PastLimit } else { Unread::Malformed };
+    text.result(outcome).ok_or(failure)
 }
 
 /// The qualified name at the start of a symbol that is cut off or too deep to demangle.
@@ -150,6 +151,16 @@ mod tests {
         ] {
             assert_eq!(short_name(&demangle(symbol)), short);
         }
+    }
+
+    #[test]
+    fn a_nested_name_is_whole_or_else_past_the_limit() {
+        for depth in 1..70 {
+            let symbol = format!("_Z1fI{}i{}Ev", "1AI".repeat(depth), "E".repeat(depth));
+            assert_eq!(demangle(&symbol) == "f<…>", is_past_name_limit(&symbol), "{depth}");
+            assert!(depth > 45 || !is_past_name_limit(&symbol), "{depth}");
+        }
+        assert!(!is_past_name_limit("_ZN4mesh6refineET_"));
     }
 
     #[test]
