@@ -4,6 +4,7 @@
 
 RUST_VERSION=1.96.0
 TRUNK_VERSION=0.21.14
+MATURIN_VERSION=1.17.2
 TOOLCHAIN=${XDG_CACHE_HOME:-$HOME/.cache}/firstfault/toolchain
 export PATH=$TOOLCHAIN/bin:$PATH
 
@@ -74,6 +75,24 @@ need_site_tools() {
   fi
 }
 
+has_venv() { python3 -c 'import ensurepip, venv' 2>/dev/null; }
+
+# The machine's cc links the command, so it must have glibc's static library.
+need_release_tools() {
+  need_rust
+  has_venv || apt_install python3-venv || fail "install Python 3 with its venv module"
+  if ! has readelf || [ ! -f "$(cc -print-file-name=libc.a 2>/dev/null)" ]; then
+    apt_install gcc libc6-dev binutils || fail "install gcc, binutils and glibc's static library (glibc-static)"
+  fi
+  if [ "$(maturin --version 2>/dev/null)" != "maturin $MATURIN_VERSION" ]; then
+    python3 -m venv "$TOOLCHAIN/maturin"
+    "$TOOLCHAIN/maturin/bin/pip" install --quiet --disable-pip-version-check "maturin==$MATURIN_VERSION"
+    mkdir -p "$TOOLCHAIN/bin"
+    ln -sf ../maturin/bin/maturin "$TOOLCHAIN/bin"
+    hash -r
+  fi
+}
+
 need_linters() {
   if ! has shellcheck; then
     if has_conda; then conda_install shellcheck; else apt_install shellcheck || fail "install shellcheck"; fi
@@ -123,4 +142,48 @@ need_chromium() {
 need_test_browser() {
   if [ -z "${CHROMIUM:-}" ] && has chromium-headless-shell; then CHROMIUM=$(command -v chromium-headless-shell); fi
   need_chromium
+}
+
+find_firefox() {
+  local name path
+  for name in firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox; do
+    path=$(command -v "$name") || continue
+    # Ubuntu's is a snap, or a script that starts one. A snap cannot read the driver's profile or the tests' files.
+    if [[ $path = /snap/* ]] || grep -qsI /snap/bin/firefox "$path"; then continue; fi
+    echo "$path"
+    return
+  done
+  return 1
+}
+
+get_firefox() { [ -n "${FIREFOX:-}" ] || find_firefox >/dev/null || { apt_install firefox-esr && find_firefox >/dev/null; }; }
+
+need_firefox() {
+  get_firefox || fail "install a Firefox that is no snap, or set FIREFOX to its path"
+  FIREFOX=${FIREFOX:-$(find_firefox)}
+  export FIREFOX
+  if has geckodriver; then return; fi
+  if has_conda; then conda_install geckodriver; else cargo install geckodriver --locked --root "$TOOLCHAIN"; fi
+}
+
+has_webkit() { has WebKitWebDriver && has xvfb-run && has xauth; }
+
+# The engines of tests/browser/engines.test.js. Unless ENGINES names them, they are those of Firefox and WebKit
+# that the system has or can install.
+need_other_engines() {
+  if [ -z "${ENGINES+set}" ]; then
+    ENGINES=
+    if get_firefox; then
+      ENGINES=firefox
+    else
+      echo "dev: skipping the tests in Firefox, which need one that is no snap" >&2
+    fi
+    if has_webkit || apt_install webkit2gtk-driver xvfb xauth; then
+      ENGINES+=" webkit"
+    else
+      echo "dev: skipping the tests in WebKit, which need WebKitWebDriver and xvfb-run" >&2
+    fi
+  fi
+  export ENGINES
+  if [[ $ENGINES = *firefox* ]]; then need_firefox; fi
 }

@@ -34,6 +34,8 @@ jobs:
       - name: Test, unless only site.toml has changed
         env:
           BEFORE: ${{ github.event.before || github.event.pull_request.base.sha }}
+          # Chromium alone: Ubuntu packages Firefox only as a snap, and publishing must not hang on another engine.
+          ENGINES: ""
         run: |
           if changed=$(git diff --name-only --no-renames "$BEFORE" HEAD --) && [ "$changed" = site/site.toml ]; then
             echo "Only site/site.toml has changed."

@@ -92,6 +92,11 @@ impl Checker<'_> {
         let is_cited =
             matcher.scope != Scope::OwnProgram || !rule.remedy.has_own_steps() || rule.remedy.url.is_some();
         self.require(is_cited, "an entry's advice needs the `url` that it was checked against");
+        if let Some(among) = meaning.rejects.as_ref().and_then(|rejects| rejects.among.as_ref()) {
+            let start = among.split('{').next().unwrap_or_default();
+            let is_listed = pack.keywords.keys().any(|name| name.starts_with(start));
+            self.require(is_listed, &format!("its pack's `keywords` have no list `{among}`"));
+        }
         self.causes(&meaning.causes);
         self.step_ids(&rule.remedy.steps);
     }
@@ -152,6 +157,9 @@ impl Checker<'_> {
         }
         for id in pack.steps.keys() {
             self.begin("step", id);
+        }
+        for name in pack.keywords.keys() {
+            self.begin("list of keywords", name);
         }
         for library in &pack.libraries {
             self.begin("library", &library.name);

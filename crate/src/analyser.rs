@@ -1,5 +1,6 @@
 //! The way in: an [`Analyser`] takes a job's logs through the stages that read them.
 
+use crate::evidence::Record;
 use crate::job::Job;
 use crate::read::origin::{Splitter, labels_in_file_name};
 use crate::read::scan::{Before, Consumer, Scanner, Search};
@@ -51,6 +52,19 @@ impl Analyser {
     #[doc(hidden)]
     pub fn read_every_line(&mut self) {
         self.router.reads_every_line = true;
+    }
+
+    /// Gives the scheduler's id for the job, for when only its script shows which number in a log's name that is.
+    #[doc(hidden)]
+    pub fn name_job(&mut self, id: &str) {
+        self.router.out.given_id = Some(id.to_owned());
+    }
+
+    /// Gives an id of the job that the user asked about, which holds whatever the files say. The first is the one
+    /// to call it by.
+    #[doc(hidden)]
+    pub fn ask_about(&mut self, id: &str) {
+        self.router.out.asked_ids.push(id.to_owned());
     }
 
     /// Starts the next file, ending the one before. Its name is evidence: `rank.3.err`, `vg.18065`.
@@ -177,8 +191,17 @@ impl Analyser {
             container.unpack(sample, true, &mut unpacked);
             self.has_text = true;
         }
-        let margin =
-            margin_of(if reading.container.is_some() { &unpacked } else { sample }, &self.router.recogniser);
+        let text = if reading.container.is_some() { &unpacked } else { sample };
+        let margin = margin_of(text, &self.router.recogniser);
+        let whole_lines = text.rsplit_once('\n').filter(|_| head.is_full()).map_or(text, |(lines, _)| lines);
+        self.router.rows.record = Record::of(whole_lines);
+        if let Some(file) = self.router.out.files.last_mut() {
+            file.record = self.router.rows.record;
+        }
+        // A shorter file is all there at its end.
+        if head.is_full() {
+            self.router.out.note_labels(&mut text.lines(), Splitter::behind(margin.clone()));
+        }
         self.splitter = Splitter::behind(margin.clone());
         reading.scanner.margin = margin;
         let mut start = 0;

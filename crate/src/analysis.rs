@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::Report;
 use crate::diagnose::{Diagnosis, Inputs, Ranking};
-use crate::job::Job;
+use crate::job::{Document, Job, Scripts};
 use crate::knowledge::Knowledge;
 use crate::symbols::{Resolved, Symbols};
 
@@ -37,6 +37,14 @@ impl Analysis {
     pub fn add_binary(&mut self, name: &str, file: impl Read + Seek + Send + 'static) {
         self.symbols.add(name, Box::new(file));
         (self.resolved, self.ranking) = Default::default();
+    }
+
+    /// Adds the job's scripts, sources and inputs.
+    #[doc(hidden)]
+    pub fn add_documents(&mut self, documents: Vec<Document>) {
+        self.job.documents.extend(documents);
+        self.job.scripts = Scripts::of(&self.job);
+        self.ranking = OnceLock::new();
     }
 
     /// Says which frames are not the user's code, by their [`key`](crate::report::Frame::key)s.

@@ -56,6 +56,8 @@ pub const QUOTE_BYTES: usize = 400;
 pub const REPORTS_WITH_SURROUNDINGS: u32 = 48;
 /// GPU dispatches kept from before a fault.
 pub const DISPATCHES: usize = 8;
+/// Processes of one trace whose dispatches are kept: those that launched last.
+pub const TRACED_PROCESSES: usize = 8;
 /// Arguments, or words of them, kept of one dispatch.
 pub const ARGUMENT_WORDS: usize = 256;
 /// Bytes kept of one such argument.
@@ -76,6 +78,20 @@ pub const REPEAT_SPANS: usize = 6;
 pub const PROCESSES: usize = 64;
 /// Faulting GPU threads kept for one report.
 pub const GPU_THREADS: usize = 4096;
+/// Places around GPU buffers whose accesses are kept apart for one report: before, within or after each.
+pub const GPU_BUFFER_SIDES: usize = 6;
+/// Ranks, or ranges of them, whose own line is remembered, over all the reports of a job.
+pub const RANK_LINES: usize = 1 << 16;
+/// Rows of records that report trouble, for which it is read whom they are about.
+pub const RECORD_ROWS: usize = 3000;
+/// Lines above such a row in which its table's heading or last such row, or the cgroup of a killed process, is looked for.
+pub const RECORD_LINES: usize = 400;
+/// Lines above a line of one job's summary in which its id is looked for.
+pub const SUMMARY_LINES: usize = 80;
+/// Ids that are kept of one job.
+pub const JOB_IDS: usize = 1000;
+/// Files whose first and last lines are looked at for the labels of ranks that reported nothing.
+pub const ROSTER_FILES: usize = 16;
 /// Distinct paths that are searched for versions.
 pub const VERSIONED_PATHS: usize = 600;
 /// Distinct source files that may show which programs the job ran.
@@ -123,16 +139,62 @@ pub const MAP_ROWS: usize = 10_000;
 pub const NAME_DEPTH: u32 = 256;
 /// Bytes of a demangled name.
 pub const NAME_BYTES: usize = 16 << 10;
-/// Bytes that one gzip file may inflate to.
+/// Bytes that one compressed file or archive may inflate to.
 pub const INFLATED_BYTES: u64 = 64 << 30;
-/// Past its first gigabyte, how many times its own size a gzip file may inflate to.
+/// Past its first gigabyte, how many times its own size it may inflate to.
 pub const INFLATION_RATIO: u64 = 500;
-/// Files in one job.
+/// Bytes of memory that xz or zstd may ask for. `xz -9` needs 65 MiB.
+pub const DICTIONARY_BYTES: u32 = 80 << 20;
+/// Bytes of one header of a tar archive, with its long name and attributes.
+pub const TAR_HEADER_BYTES: u64 = 1 << 20;
+/// Archives within one another.
+pub const NESTING: usize = 2;
+/// Bytes of an archive that is opened though it is within a folder or another archive.
+pub const NESTED_BYTES: u64 = 32 << 20;
+/// Bytes of archives' files that are kept when they are first passed, so that they need not be inflated again.
+pub const HELD_BYTES: u64 = 64 << 20;
+/// Bytes of further files that are unpacked into memory, where they cannot be streamed.
+pub const UNPACKED_BYTES: u64 = 256 << 20;
+/// Times that the command reads an archive again, to count the faults of jobs whose logs were not kept.
+pub const ARCHIVE_PASSES: usize = 32;
+/// Earlier jobs that the command looks into when the latest has no fault.
+pub const EARLIER_JOBS: usize = 50;
+/// Files given at once, those in archives included.
 pub const FILES: usize = 100_000;
+/// Files that the report lists with their roles.
+pub const LISTED_FILES: usize = 1000;
+/// Bytes of a file of numbers that is read in case a message follows them.
+pub const NUMBERS_BYTES: u64 = 4 << 20;
+/// Bytes of a file that is read though only its name, or only its start, is like a log's.
+pub const DOUBTFUL_BYTES: u64 = 64 << 20;
+/// Bytes kept of one script, source file or input: its first.
+pub const DOCUMENT_BYTES: u64 = 256 << 10;
+/// Bytes kept of all of a job's.
+pub const DOCUMENTS_BYTES: u64 = 8 << 20;
 /// Bytes of cited text kept for each nature of report.
 pub const CITED_BYTES: usize = 1 << 20;
-/// Bytes kept of one cited line.
+/// Bytes kept of one cited line: half from each end.
 pub const CITED_LINE_BYTES: usize = 4 << 10;
+/// Bytes of a script that is read as the job's, or as one of its helpers.
+pub const SCRIPT_BYTES: usize = 64 << 10;
+/// Bytes of a directive. A longer one is taken for a comment.
+pub const DIRECTIVE_BYTES: usize = 2 << 10;
+/// Bytes that all of one script's variables may expand to. Further ones count as unknown.
+pub const EXPANDED_BYTES: usize = 16 << 10;
+/// Logs, shells' messages and programs, of each, that a script is compared with.
+pub const SCRIPT_CLUES: usize = 32;
+/// Scripts that the job script sources or runs which are followed.
+pub const HELPER_SCRIPTS: usize = 8;
+/// Commands of one script that are looked up as such helpers.
+pub const HELPER_CALLS: usize = 64;
+/// Lines of the inputs that may be the rejected one, past which none is chosen.
+pub const RIVAL_LINES: usize = 64;
+/// Bytes shown of each line of a listing.
+pub const LISTED_LINE_BYTES: usize = 200;
+/// Changes in one diff.
+pub const EDITS: usize = 64;
+/// Bytes of one diff.
+pub const DIFF_BYTES: usize = 4 << 10;
 /// Executables and libraries given with one job.
 pub const BINARIES: usize = 256;
 /// Frames that are tried as a clue to where one was loaded.
@@ -163,12 +225,16 @@ pub const LINK_LINE_NUMBER: u64 = 1 << 36;
 pub const LINK_RANK_RANGES: usize = 32;
 /// Findings that a link summarises.
 pub const LINK_FINDINGS: usize = 24;
-/// Runs of lines that it lists for each.
+/// Runs of lines that it lists for each, unless it holds the whole log.
 pub const LINK_SPANS: usize = 3;
 /// Frames marked "not my code" that it remembers.
 pub const LINK_DISOWNED: usize = 16;
 /// Claims that it carries in the sender's words.
 pub const LINK_REMARKS: usize = 3;
+/// Steps that it carries from the sender's script or input.
+pub const LINK_STEPS: usize = 2;
+/// Bytes of the sender's own lines that it and the Markdown report carry, on request.
+pub const SHARED_OWN_BYTES: usize = 1500;
 /// Claims that it hides.
 pub const LINK_HIDDEN_CLAIMS: usize = 16;
 /// Characters of the sender's note.
@@ -177,12 +243,14 @@ pub const NOTE_CHARS: usize = 500;
 pub const MARKDOWN_CHARS: usize = 30_000;
 /// Bytes of the log that it quotes.
 pub const MARKDOWN_EVIDENCE_BYTES: usize = 12_000;
+/// Characters of a reply to the job's owner, which has fewer.
+pub const REPLY_CHARS: usize = 1500;
 /// Characters of a "report this" address. Web servers commonly refuse more than 8 kB.
 pub const REPORT_URL_CHARS: usize = 7000;
 /// Characters of a "report this" address that opens a mail program.
 pub const MAILTO_CHARS: usize = 2000;
-/// Values that get a stand-in of their own. Further ones of a kind share one.
-pub const REDACTED_VALUES: usize = 200_000;
+/// Private values of one form that are learnt from a log. Further ones share a stand-in.
+pub const REDACTED_VALUES: usize = 50_000;
 /// A job with no more text than this is kept whole in the report.
 pub const WHOLE_LOG_BYTES: usize = 64 << 10;
 

@@ -7,5 +7,11 @@ declare const wasm_bindgen: {
   receive(bytes: Uint8Array, files: File[]): void;
 };
 
+/** The glue of `site/unpack`, if the other modules are compressed with LZMA, as in a release build. */
+declare const UNPACKER: {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  unpack(packed: Uint8Array): Uint8Array<ArrayBuffer>;
+} | null;
+
 /** The build that the service worker belongs to. */
 declare const BUILD: { folder: string; assets: string[] };

@@ -3,7 +3,11 @@
 /* global wasm_bindgen */
 /* exported post, handOver, takeMessages, ChunkReader */
 
+/** What WASM is given at a time. Few enough to stay in the processor's cache. */
 const CHUNK_BYTES = 1 << 20;
+/** What the browser is asked for at a time. Each request has a cost of its own. */
+const SLICE_BYTES = 8 << 20;
+const SLICES_IN_FLIGHT = 3;
 
 /**
  * @param {number} id
@@ -42,29 +46,53 @@ function takeMessages() {
   });
 }
 
+/**
+ * Reads a stretch of a file as slices, a few ahead of their use: one at a time would leave the worker waiting.
+ * Not a stream(), which WebKit has read into memory as fast as it could, and failed on past 4 GB.
+ */
 class ChunkReader {
+  /** @type {Promise<ArrayBuffer>[]} */
+  #inFlight = [];
+  /** What is left of the slice in use. */
+  #rest = new Uint8Array();
+  /** It starts small, since many reads want only a file's first lines. */
+  #sliceBytes = CHUNK_BYTES;
+
   /**
    * @param {Blob} file
    * @param {number} start
    * @param {number} end
    */
   constructor(file, start, end) {
-    const stream = file.slice(start, end).stream();
-    this.buffer = new ArrayBuffer(Math.max(1, Math.min(CHUNK_BYTES, end - start)));
-    // Safari has no byte streams, and allocates each chunk.
-    this.reader = "ReadableStreamBYOBReader" in self ? stream.getReader({ mode: "byob" }) : stream.getReader();
+    this.file = file;
+    this.offset = start;
+    this.end = end;
+    this.#askForSlice();
   }
 
-  /** @returns {Promise<Uint8Array | undefined>} the next chunk, valid until the next call */
+  #askForSlice() {
+    const end = Math.min(this.offset + this.#sliceBytes, this.end);
+    if (this.offset >= end) return;
+    const slice = this.file.slice(this.offset, end).arrayBuffer();
+    // Its failure counts when it is read, and it may never be.
+    slice.catch(() => {});
+    this.#inFlight.push(slice);
+    this.offset = end;
+    this.#sliceBytes = Math.min(2 * this.#sliceBytes, SLICE_BYTES);
+  }
+
+  /** @returns {Promise<Uint8Array | undefined>} the next chunk */
   async read() {
-    const { value, done } = await this.reader.read(new Uint8Array(this.buffer));
-    if (done) return undefined;
-    this.buffer = value.buffer;
-    return value;
-  }
-
-  close() {
-    this.reader.cancel().catch(() => {});
+    if (!this.#rest.length) {
+      const slice = await this.#inFlight.shift();
+      if (!slice) return undefined;
+      this.#rest = new Uint8Array(slice);
+      this.#askForSlice();
+      if (this.#inFlight.length < SLICES_IN_FLIGHT) this.#askForSlice();
+    }
+    const chunk = this.#rest.subarray(0, CHUNK_BYTES);
+    this.#rest = this.#rest.subarray(CHUNK_BYTES);
+    return chunk;
   }
 }
 

@@ -21,12 +21,13 @@ pub fn App() -> impl IntoView {
     spawn_local(startup::run(session));
     provide_context(job);
     provide_context(session);
-    follow_links(session, job);
+    follow_links(session);
+    session.guard_pasted_text();
     let catalogue = Catalogue::default();
     provide_context(catalogue);
     catalogue.follow_addresses();
     // Each job gets a fresh result page.
-    let page = move || match session.shown.get() {
+    let page = move || match session.tab.shown.get() {
         Some(_) => view! { <ResultPage /> }.into_any(),
         None => view! { <StartPage /> }.into_any(),
     };

@@ -1,6 +1,5 @@
 //! The bar at the top: whose site this is, which job is on show, and what can be done with it.
 
-use firstfault::Report;
 use leptos::prelude::*;
 
 use crate::catalogue::CatalogueButton;
@@ -9,12 +8,12 @@ use crate::job::Job;
 use crate::keys::KeyHelp;
 use crate::session::Session;
 use crate::share::ShareButton;
-use crate::ui::{External, Icon, count_of, icon};
+use crate::ui::{External, Icon, extent, icon};
 
 #[component]
 pub fn Header() -> impl IntoView {
     let (session, job) = (Session::get(), Job::get());
-    let has_job = move || session.shown.get().is_some();
+    let has_job = move || session.tab.shown.get().is_some();
     let help = move || session.site.get().support_url.map(|url| view! { <External url label="Get help" /> });
     view! {
         <header class="bar">
@@ -25,29 +24,18 @@ pub fn Header() -> impl IntoView {
                 </svg>
                 "firstfault"
             </button>
-            {move || session.site.get().name.map(|name| view! { <span class="bar-group">{name}</span> })}
-            <span class="bar-job">{move || has_job().then(|| job.with_report(describe))}</span>
+            {move || session.site.get().name.map(|name| view! { <span class="bar-group" title=name.clone()>{name.clone()}</span> })}
+            <span class="bar-job">{move || has_job().then(|| extent(&job.diagnosis.get()))}</span>
+            {help}
             <div class="bar-actions">
-                {help}
                 <Show when=has_job>
                     <AddFiles />
-                    <button class="button" aria-label="New log" on:click=move |_| session.close()>
-                        {icon(Icon::File)}
-                        <span class="when-wide">"New log"</span>
-                    </button>
+                    <button class="button" on:click=move |_| session.close()>{icon(Icon::File)} "New log"</button>
                 </Show>
-                {move || session.shown.get().map(|_| view! { <ShareButton /> })}
+                {move || session.tab.on_show().map(|job| view! { <ShareButton choices=job.choices /> })}
                 <CatalogueButton />
                 <KeyHelp />
             </div>
         </header>
-    }
-}
-
-fn describe(report: &Report) -> String {
-    let lines = count_of(report.files.iter().map(|file| file.lines).sum(), "line");
-    match &report.files[..] {
-        [only] => format!("{} · {lines}", only.name),
-        files => format!("{} · {lines}", count_of(files.len() as u64, "file")),
     }
 }

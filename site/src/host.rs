@@ -22,7 +22,12 @@ extern "C" {
     pub fn start_worker() -> js_sys::Promise;
     /// A promise of the `File`s in a paste or a drop. It must be asked for during the event.
     #[wasm_bindgen(js_name = filesOf)]
-    pub fn files_of(transfer: &DataTransfer, text_name: &str) -> js_sys::Promise;
+    pub fn files_of(
+        transfer: &DataTransfer,
+        text_name: &str,
+        unreadable_type: &str,
+        is_passed_over: &JsValue,
+    ) -> js_sys::Promise;
     /// Puts text on the clipboard.
     #[wasm_bindgen(catch)]
     pub async fn copy(text: &str) -> Result<(), JsValue>;

@@ -8,6 +8,8 @@ use firstfault::report::{Finding, Span};
 use firstfault_protocol::{Diagnosis, Process};
 use leptos::prelude::*;
 
+use crate::selection::Selection;
+
 /// The state that the verdict, the views and the log viewer share. It lives as long as the page.
 #[derive(Clone, Copy)]
 pub struct Job {
@@ -48,17 +50,26 @@ impl Job {
         expect_context()
     }
 
-    /// Starts on a new job, at its first fault.
-    pub fn open(self, diagnosis: Diagnosis) {
-        let report = &diagnosis.report;
-        let cited = report.primary().map_or(&report.worth_reading, |finding| &finding.evidence);
-        self.finding.set(report.primary);
-        self.lines.set(cited.first().copied());
-        self.process.set(None);
+    /// Turns to another job.
+    pub fn open(self, diagnosis: Arc<Diagnosis>, selection: Selection) {
+        let Selection { finding, lines, process, topic } = selection;
+        self.finding.set(finding);
+        self.lines.set(lines);
+        self.process.set(process);
         self.views.set(Arc::default());
-        self.topic.set(String::new());
+        self.topic.set(topic);
         self.picked.set(None);
-        self.diagnosis.set(Arc::new(diagnosis));
+        self.diagnosis.set(diagnosis);
+    }
+
+    /// What is selected now.
+    pub fn selection(self) -> Selection {
+        Selection {
+            finding: self.finding.get_untracked(),
+            lines: self.lines.get_untracked(),
+            process: self.process.get_untracked(),
+            topic: self.topic.get_untracked(),
+        }
     }
 
     /// Reads the report, and tracks it.

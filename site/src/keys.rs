@@ -15,6 +15,7 @@ const KEYS: &[(&[&str], &str)] = &[
     (&["e"], "Evidence only"),
     (&["w"], "Wrap long lines"),
     (&["Home", "End"], "First and last line, in the log"),
+    (&["Esc"], "Cancel reading a log"),
     (&["?"], "This list"),
 ];
 

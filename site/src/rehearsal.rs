@@ -7,6 +7,7 @@ use crate::catalogue::Catalogue;
 use crate::chain::Chain;
 use crate::job::Job;
 use crate::log::LogViewer;
+use crate::selection::Selection;
 use crate::session::Session;
 use crate::verdict::Verdict;
 use crate::worker;
@@ -16,7 +17,8 @@ pub async fn run(session: Session) {
     let stage = Owner::new();
     stage.with(|| {
         let job = Job::new();
-        job.open(diagnosis);
+        let selection = Selection::opening(&diagnosis);
+        job.open(diagnosis.into(), selection);
         provide_context(job);
         provide_context(session);
         provide_context(Catalogue::default());

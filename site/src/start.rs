@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::catalogue::Catalogue;
+use crate::earlier::EarlierJobs;
 use crate::examples::{EXAMPLES, Example};
 use crate::host;
 use crate::input::{Destination, Target};
@@ -62,6 +63,7 @@ pub fn StartPage() -> impl IntoView {
                     {single_file}
                 </span>
             </p>
+            <EarlierJobs />
             <h2>"Or try an example"</h2>
             <ul class="examples">{EXAMPLES.iter().map(example).collect_view()}</ul>
             <p class="start-catalogue">

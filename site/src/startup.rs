@@ -9,7 +9,7 @@ use crate::{host, rehearsal, worker};
 pub async fn run(session: Session) {
     load_site(session).await;
     // A rehearsal would only delay someone who is waiting already.
-    if !session.has_waiting_input() {
+    if session.pending().is_none() {
         rehearsal::run(session).await;
     }
     session.become_ready();
@@ -33,5 +33,6 @@ async fn load_site(session: Session) {
         Err(Failure::Died(_)) => {}
         Err(failure) => session.site_alert.set(Some(failure.to_string())),
     }
+    session.site_failed.set(session.site_alert.with_untracked(Option::is_some));
     worker::remember_site(toml);
 }

@@ -55,3 +55,20 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 390], ["dark
     await assertAccessible(app, "an article");
   });
 }
+
+for (const width of [320, 390, 720]) {
+  scenario(`the bar holds a group's long name and labelled buttons in ${width} px`, async ({ open, server }) => {
+    const name = "Centre for Computational Ocean and Atmosphere Research, Northern Campus";
+    server.overrides["site.toml"] = `name = "${name}"\nsupport_url = "https://example.org/help"`;
+    const app = await open({ viewport: { width, height: 800 } });
+    await app.diagnose(example("valgrind"));
+    await app.paste(example("torchrun"));
+    await app.notice.waitFor();
+    await assertAccessible(app, "a second job");
+    await shows(app.button("New log"), /New log/);
+    const group = await app.bar.getByText(name).boundingBox();
+    assert(group && group.width > 60 && group.x + group.width < width, "the name is out of sight");
+    await app.button("New log").click();
+    await assertAccessible(app, "the earlier jobs");
+  });
+}

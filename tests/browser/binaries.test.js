@@ -32,12 +32,14 @@ onLinux("a binary dropped after the log turns addresses into a line, which a lin
   await app.drop("Diagnose", "app", readFileSync(binary));
   await shows(app.answer("Your code"), FAULT_LINE);
   assert.equal(await app.answer("Lines").count(), 0);
+  await shows(app.answer("Points at"), /The line is right only if app is unchanged since the run/);
 
   await app.button("Share").click();
   const link = app.page.getByTestId("share-link");
   await eventually(async () => assert.match(await link.inputValue(), /#/));
   const reader = await open({ url: await link.inputValue() });
   await shows(reader.answer("Your code"), FAULT_LINE);
+  await shows(reader.verdict, /No build id confirms that app is the build that ran/);
 });
 
 onLinux("a binary of 3 GB picked with the log is not read whole", async ({ open, scratch, file }) => {
@@ -76,5 +78,5 @@ Backtrace for this error:
 onLinux("a binary with no log says what it is for", async ({ open, scratch }) => {
   const app = await open();
   await app.pick(crash(join(scratch, "run")).binary);
-  await shows(app.alert, /app is a binary/);
+  await shows(app.alert, /app: this is a binary/);
 });

@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { eventually, example, scenario, shows } from "./support/harness.js";
 import { CRASH, numbered } from "./support/logs.js";
+import { ShareDialog } from "./support/share-dialog.js";
 
 const SEGFAULT = CRASH.join("");
+const longGzip = () => Buffer.concat(Array(100).fill(gzipSync(numbered(400_000, 1))));
 
-scenario("a paste anywhere is diagnosed, and a second one replaces it", async ({ open }) => {
+scenario("a paste anywhere is diagnosed, and a second one is a new job", async ({ open }) => {
   const app = await open();
   assert.equal(await app.diagnose(SEGFAULT), "null-dereference");
   await app.paste(example("valgrind"));
@@ -83,8 +86,7 @@ scenario("a file of the wrong type is refused, and the diagnosis on show is kept
 
 scenario("a long read shows progress, and Cancel leaves the page usable", async ({ open, file }) => {
   const app = await open();
-  const member = gzipSync(numbered(400_000, 1));
-  await app.pick(file("long.log.gz", Buffer.concat(Array(100).fill(member))));
+  await app.pick(file("long.log.gz", longGzip()));
   await shows(app.page.getByTestId("progress"), /\d [kM]B of \d+ MB/);
   await app.button("Cancel").click();
   assert.equal(await app.diagnose(example("valgrind")), "use-after-free");
@@ -105,10 +107,40 @@ scenario("when the worker dies the page says so, and the input can be tried agai
 
 scenario("a worker that dies while reading leaves the input to save", async ({ open }) => {
   const app = await open();
-  await app.page.workers()[0].evaluate(() => void (Blob.prototype.stream = () => JSON.parse("broken")));
+  await app.page.workers()[0].evaluate(() => void (Blob.prototype.arrayBuffer = () => JSON.parse("broken")));
   await app.paste(SEGFAULT);
   await shows(app.alert, /stopped unexpectedly/);
   const download = app.page.waitForEvent("download");
   await app.alert.getByRole("link", { name: "save it" }).click();
   assert.equal(Buffer.concat(await (await (await download).createReadStream()).toArray()).toString(), SEGFAULT);
+});
+
+scenario("Escape cancels reading", async ({ open, file }) => {
+  const app = await open();
+  await app.page.getByLabel("Paste a log").focus();
+  await app.pick(file("long.log.gz", longGzip()));
+  await shows(app.page.getByTestId("progress"), /\d [kM]B of/);
+  await app.page.keyboard.press("Escape");
+  await app.page.getByTestId("progress").waitFor({ state: "detached" });
+  assert.equal(await app.verdict.count(), 0);
+});
+
+scenario("a folder is chosen, and its files are told apart by their paths", async ({ open, file, scratch }) => {
+  file("run/rank.10/stderr", SEGFAULT);
+  file("run/rank.9/stderr", "step 1\n");
+  file("run/.git/index", "hidden\n");
+  const app = await open();
+  const chooser = app.page.waitForEvent("filechooser");
+  await app.button("Choose a folder…").click();
+  await (await chooser).setFiles(join(scratch, "run"));
+  await shows(app.verdict.locator(".eyebrow"), /rank\.10\/stderr, lines/);
+  assert.deepEqual(await app.fileNames(), ["run/rank.9/stderr", "run/rank.10/stderr (first fault)"]);
+});
+
+scenario("a link to many files counts them all", async ({ open, file }) => {
+  const sender = await open();
+  await sender.pick(...Array.from({ length: 60 }, (_, rank) => file(`rank.${rank}.err`, SEGFAULT)));
+  await sender.faultClass();
+  const reader = await open({ url: await (await ShareDialog.open(sender)).link() });
+  await shows(reader.bar, /60 files · 480 lines/);
 });

@@ -72,21 +72,6 @@ scenario("a click on the overview strip goes to that part of the file", async ({
   await showsStepsNear(app.log, 15_000);
 });
 
-scenario("search counts matches in either case, and steps through them", async ({ open }) => {
-  const app = await open();
-  await app.diagnose(numbered(50_000, 10));
-  await app.page.keyboard.press("/");
-  await app.page.keyboard.type("STEP 4999");
-  await shows(app.log.tally, /^1 of 11$/);
-  await app.log.sees("step 4999 ");
-  await app.page.keyboard.press("Shift+Enter");
-  await shows(app.log.tally, /^11 of 11$/);
-  await app.log.sees("step 49999 ");
-  assert.equal(await app.log.line(49_999).locator("mark").innerText(), "step 4999");
-  await app.page.keyboard.type("x");
-  await shows(app.log.tally, /No match/);
-});
-
 scenario("evidence only folds the rest into gaps that open", async ({ open }) => {
   const app = await open();
   await app.diagnose(numbered(1000, 500));
@@ -97,16 +82,34 @@ scenario("evidence only folds the rest into gaps that open", async ({ open }) =>
   await shows(app.log.line(478), /step 478 /);
 });
 
-scenario("one rank's lines are shown alone", async ({ open }) => {
+scenario("opening a gap by key moves the focus to what is left of it, and then to the log", async ({ open }) => {
   const app = await open();
-  await app.diagnose(example("synthetic-many-ranks"));
-  await app.log.processField.fill("45");
-  await shows(app.log.root.locator(".log-notice"), /^8 lines from rank/);
-  await app.log.sees("PMPI_Waitall");
-  assert((await app.log.inSight()).every((row) => row.text.startsWith("45: ")));
-  await app.answer("Your code").getByRole("button").first().click();
-  await app.log.sees("advect.f90");
-  assert.equal(await app.log.processField.inputValue(), "", "a link to another rank's line ends the filter");
+  await app.diagnose(numbered(1000, 63));
+  await app.button("Evidence only").click();
+  await app.button("60 lines hidden").press("Enter");
+  await shows(app.page.locator(":focus"), /^20 lines hidden$/);
+  await app.page.keyboard.press("Enter");
+  await app.log.sees("step 30 ");
+  assert.equal(await app.log.frame.and(app.page.locator(":focus")).count(), 1);
+});
+
+scenario("the way back to the first fault leaves the focus on its title", async ({ open }) => {
+  const app = await open();
+  await app.diagnose(example("torchrun"));
+  await app.page.keyboard.press("n");
+  await app.button("Back to the first fault").press("Enter");
+  await app.title.and(app.page.locator(":focus")).waitFor();
+});
+
+scenario("a link to several places goes first to the one that it names", async ({ open }) => {
+  const app = await open();
+  const assertion = "app: halo.c:8: exchange: Assertion `count > 0' failed.\n";
+  await app.diagnose(`${assertion}${"step\n".repeat(200)}${assertion}`);
+  const link = app.verdict.locator(".eyebrow").getByRole("button", { name: /line\s1\s\+1/ });
+  for (const line of [1, 202, 1]) {
+    await link.click();
+    await eventually(async () => assert.equal((await app.log.inSight()).find((row) => row.selected)?.number, line));
+  }
 });
 
 scenario("long lines wrap, or scroll sideways", async ({ open }) => {

@@ -57,7 +57,8 @@ scenario("diagnosing and sharing make no request and keep nothing", async ({ ope
   assert.deepEqual(server.requests.slice(requests), []);
   assert.deepEqual(await app.page.context().storageState({ indexedDB: true }), { cookies: [], origins: [] });
   const traces = await app.page.evaluate(() => [location.href, sessionStorage.length, history.state]);
-  assert.deepEqual(traces, [server.url, 0, null]);
+  assert.match(traces.pop(), /^verdict \d+$/);
+  assert.deepEqual(traces, [server.url, 0]);
 });
 
 scenario("opening a link tells the server nothing of it", async ({ open, server }) => {

@@ -35,7 +35,7 @@ async function share(app, log = CRASH) {
 scenario("a link reopens the diagnosis, redacted, with the sender's note as text", async ({ open }) => {
   const sender = await open();
   const dialog = await share(sender);
-  assert.deepEqual([...new Set(await dialog.preview.locator("mark").allInnerTexts())], ["user1", "host1"]);
+  assert.deepEqual([...new Set(await dialog.preview.locator("mark").allInnerTexts())], ["user1", "host1", "dir1"]);
   await dialog.note.fill("Since <b>Monday</b>");
   const link = await dialog.link();
   assert((await dialog.markdown()).includes(link));
@@ -46,7 +46,7 @@ scenario("a link reopens the diagnosis, redacted, with the sender's note as text
   const reader = await open({ url: link });
   assert.equal(await reader.faultClass(), "null-dereference");
   await shows(reader.verdict, /Nozzle::refine/);
-  await shows(reader.page.getByTestId("from-link"), /whole log[^]*The sender wrote\s*Since <b>Monday<\/b>/);
+  await shows(reader.page.getByTestId("from-link"), /whole log\. Redacted: user names, folders and host names were replaced[^]*The sender wrote\s*Since <b>Monday<\/b>/);
   await reader.log.sees("user1 started a run on host1");
   assert.doesNotMatch(await reader.page.locator("body").innerText(), /alice|tiger/);
 });
@@ -63,6 +63,48 @@ scenario("a kind can be switched off and words added, for this job only", async 
   await app.button("Close").click();
   await app.button("New log").click();
   assert.doesNotMatch(await (await share(app)).markdown(), /tiger07/);
+});
+
+scenario("a click hides a word or shows a stand-in, and another takes that back", async ({ open }) => {
+  const dialog = await share(await open());
+  await dialog.clickInPreview("started");
+  await shows(dialog.preview, /user1 word1 a run on host1/);
+  await dialog.clickInPreview("host1");
+  await shows(dialog.preview, /user1 word1 a run on tiger07/);
+  assert.match(await dialog.markdown(), /tiger07/);
+  await dialog.clickInPreview("word1");
+  await dialog.root.getByRole("button", { name: "Hide tiger07 again" }).click();
+  await shows(dialog.preview, /user1 started a run on host1/);
+  assert.doesNotMatch(await dialog.markdown(), /tiger07/);
+});
+
+scenario("a name that only the head of a long log gives away is not shared", async ({ open }) => {
+  const dialog = await share(await open(), `USER=okonkwo\n${chatter(20_000)}RuntimeError: no quota for okonkwo\n`);
+  assert.match(await dialog.markdown(), /no quota for user1/);
+});
+
+scenario("the JSON report does not cancel a download of the log", async ({ open }) => {
+  const app = await open();
+  const dialog = await share(app, chatter(200_000) + CRASH);
+  const log = app.page.waitForEvent("download", { predicate: (it) => it.suggestedFilename() === "redacted.log", timeout: 120_000 });
+  await dialog.root.getByRole("button", { name: "Whole log" }).click();
+  await dialog.root.getByRole("button", { name: "JSON report" }).click();
+  assert.match(readFileSync(await (await log).path(), "utf8"), /^step 0 /);
+});
+
+scenario("a mistake in site.toml is not silent about its patterns", async ({ open, server }) => {
+  server.overrides["site.toml"] = "redact = ['a (run)']\nnmae = 'x'";
+  await shows((await share(await open())).root, /site\.toml could not be read, so any patterns/);
+});
+
+scenario("a group's own help desk can be given the job id and the nodes", async ({ open, server }) => {
+  server.overrides["site.toml"] = `report_url = "${server.url}new?body={body}"`;
+  const dialog = await share(await open(), "slurmstepd: error: *** JOB 4411203 ON tiger07 CANCELLED AT 2024-06-11T10:15:00 DUE TO TIME LIMIT ***\n");
+  const body = async () => (await dialog.link()) && dialog.root.getByRole("link", { name: "Report this" }).getAttribute("href");
+  assert.doesNotMatch((await body()) ?? "", /4411203|tiger07/);
+  await dialog.root.getByLabel("Keep the job id and the nodes").check();
+  await shows(dialog.preview, /JOB 4411203 ON tiger07/);
+  assert.match((await body()) ?? "", /4411203.*tiger07/);
 });
 
 scenario("a link to a long log keeps its line numbers and says what it leaves out", async ({ open }) => {
@@ -114,9 +156,12 @@ scenario("the downloads are whole and redacted", async ({ open }) => {
   const log = `bob again\n${chatter(60_000)}cd /home/bob\n${chatter(60_000)}${CRASH}`;
   const dialog = await share(await open(), log);
   const expected = log.replaceAll("alice", "user1").replaceAll("bob", "user2").replaceAll("tiger07", "host1");
-  assert((await dialog.download("Whole log")) === expected, "the download is not the log with its names replaced");
+  const notice = "[firstfault] Redacted: user names, folders and host names were replaced with made-up ones.\n";
+  const download = await dialog.download("Whole log");
+  assert(download === expected.replaceAll("/flow/", "/dir1/") + notice, "the download is not the log with its names replaced");
   const json = await dialog.download("JSON report");
   assert.equal(JSON.parse(json).findings[0].host, "host1");
+  assert.match(JSON.parse(json).warnings[0], /^Redacted: user names/);
   assert.doesNotMatch(json, /alice|tiger/);
 });
 

@@ -52,6 +52,35 @@ scenario("the odd rank stands out in the grid and in the merged tree", async ({ 
   await eventually(async () => assert((await app.log.sees("38: forrtl")).selected));
 });
 
+scenario("Down and Up move by rows in the rank grid", async ({ open }) => {
+  const app = await open();
+  const listed = "srun: error: n1: task 3: Segmentation fault\nsrun: error: n1: tasks 0-2,4-99: Terminated\n";
+  for (const log of [listed, example("synthetic-many-ranks")]) {
+    await app.diagnose(log);
+    const view = await app.view("Ranks");
+    const place = () => view.locator(".cell:focus").evaluate((cell) => cell.getBoundingClientRect().toJSON());
+    await view.locator(".cell").nth(1).focus();
+    const start = await place();
+    await app.page.keyboard.press("ArrowDown");
+    const below = await place();
+    assert.equal(below.left, start.left);
+    assert(below.top > start.top && below.top < start.top + 2 * start.height);
+    await app.page.keyboard.press("ArrowUp");
+    assert.deepEqual((await view.locator(".cell:focus").innerText()).trim(), "1");
+    await app.button("New log").click();
+  }
+});
+
+scenario("a link that holds some of the reports says so under its pictures", async ({ open }) => {
+  const app = await open();
+  await app.diagnose(example("compute-sanitizer"));
+  const reader = await open({ url: await (await ShareDialog.open(app)).link() });
+  await shows(await reader.view("Memory"), /This link holds only \d+ of 100 reports/);
+  const view = await reader.view("GPU");
+  await shows(view, /This link holds only \d+ of 100 reports/);
+  assert.doesNotMatch(await view.innerText(), /A checker prints only/);
+});
+
 scenario("memory shows the block, or the address space with its pins", async ({ open }) => {
   const app = await open();
   await app.diagnose(example("valgrind"));

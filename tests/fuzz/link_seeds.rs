@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use firstfault::internal::share::{Options, Share, link_payload};
+use firstfault::internal::share::{Learnt, Options, Share, link_payload};
 use firstfault::{Analyser, Site};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -15,8 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let mut analyser = Analyser::new();
         analyser.begin_file("job.log")?;
         analyser.feed(&fs::read(log)?)?;
-        let link =
-            Share::new(&analyser.finish()?.report(), &options, &Site::default())?.link.ok_or("no link")?;
+        let link = Share::new(&analyser.finish()?.report(), &Learnt::default(), &options, &Site::default())?
+            .link
+            .ok_or("no link")?;
         let fragment = link.trim_start_matches('#');
         fs::write(folder.join(format!("{index}.link")), fragment)?;
         fs::write(folder.join(format!("{index}.payload")), link_payload(fragment)?)?;

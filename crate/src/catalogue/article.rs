@@ -138,8 +138,12 @@ fn of_bug(bug: &Bug) -> Known<'_> {
         bug.fixed.as_ref().map(|fixed| format!("It is fixed in {library} {fixed}.")),
         bug.needs_version.then(|| "Ordinary mistakes give the same message.".to_owned()),
     ];
-    let fix =
-        Step { text: bug.advice.clone(), command: bug.command.clone(), url: bug.url.clone(), group: None };
+    let fix = Step {
+        text: bug.advice.clone(),
+        command: bug.command.clone(),
+        url: bug.url.clone(),
+        ..Step::default()
+    };
     let workaround = bug.workaround.clone().map(|text| Step { text, ..Step::default() });
     let article = Article {
         address: address(&format!("bug.{}", bug.id), bug.group.is_some()),

@@ -10,11 +10,11 @@ mod rank;
 
 pub use candidates::Candidate;
 pub use explain::{Explained, Statement, kernel_label};
-pub use rank::{Case, Ranking};
+pub use rank::{Case, Ranking, echoes_of};
 
 use crate::job::Job;
 use crate::knowledge::Knowledge;
-use crate::report::Role;
+use crate::report::{Finding, Role};
 use crate::symbols::Resolved;
 
 /// All that a diagnosis depends on.
@@ -42,6 +42,11 @@ impl<'a> Diagnosis<'a> {
     /// `ranking` is that of these `inputs`.
     pub fn new(Inputs { job, knowledge, resolved, .. }: Inputs<'a>, ranking: &'a Ranking) -> Self {
         Self { job, knowledge, cases: &ranking.cases, resolved, ranking }
+    }
+
+    /// The binary that the finding's blamed line is from, if nothing proves that to be the build that ran.
+    pub fn unconfirmed_binary(&self, finding: &Finding) -> Option<&'a str> {
+        self.resolved.unconfirmed_source_of(finding.blame.as_ref()?)
     }
 
     pub fn primary(&self) -> Option<&'a Case> {

@@ -20,7 +20,7 @@ pub enum InputError {
     },
     /// The gzip data is damaged from its start.
     DamagedGzip,
-    /// The gzip data inflates past the limit.
+    /// The compressed data inflates past the limit.
     InflatesTooFar,
     /// The job has more files than the limit.
     TooManyFiles,
@@ -34,7 +34,7 @@ impl fmt::Display for InputError {
             Self::DamagedGzip => write!(f, "the gzip data is damaged; copy the file again"),
             Self::InflatesTooFar => write!(
                 f,
-                "the gzip data inflates past the limit ({} GiB, or {} times its size); unpack it first",
+                "the compressed data inflates past the limit ({} GiB, or {} times its size); unpack it first",
                 limits::INFLATED_BYTES >> 30,
                 limits::INFLATION_RATIO
             ),

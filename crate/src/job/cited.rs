@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::knowledge::Nature;
 use crate::limits;
 use crate::read::origin::display_text;
-use crate::text::clipped;
+use crate::text::abridged;
 
 #[derive(Default)]
 pub struct Cited {
@@ -26,7 +26,7 @@ impl Cited {
             let text = self
                 .lines
                 .entry((file, line))
-                .or_insert_with(|| clipped(&display_text(raw), limits::CITED_LINE_BYTES));
+                .or_insert_with(|| abridged(&display_text(raw), limits::CITED_LINE_BYTES));
             *spent += text.len() + 32;
         }
     }

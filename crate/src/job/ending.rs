@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::{File, Job};
+use super::{File, Fold, Job};
+use crate::evidence::Record;
 use crate::knowledge::Nature;
 use crate::limits;
 use crate::read::scan::Before;
-use crate::read::{Closed, Ending, Recogniser, Transcript};
+use crate::read::{Closed, Ending, Keeper, Recogniser, Rows, Transcript};
 
 /// The last lines of the current file that reports took. They close out of order, so there is room to spare.
 #[derive(Default)]
@@ -34,6 +35,11 @@ impl File {
         }
     }
 
+    /// Whether the very next output after a line reads like a failure.
+    pub fn is_trouble_next(&self, line: u64) -> bool {
+        self.alarming.contains(&(line + 1))
+    }
+
     pub fn work_after(&self, line: u64) -> usize {
         self.work_between(line, u64::MAX)
     }
@@ -50,12 +56,25 @@ impl Job {
         }
         let ending = Ending::of(end.lines(), &claims, recogniser, end);
         let earlier = self.before_early_stop(ending.first_line, recogniser, end).unwrap_or_default();
+        let is_kernels = |fold: &Fold| {
+            fold.last.file == index
+                && fold.event.recorded.as_ref().is_some_and(|row| row.keeper == Keeper::Kernel)
+        };
+        // Beside the kernel's known lines, those that are stamped alike are its own too.
+        let record = self.files[index].record;
+        let mut rows =
+            Rows::in_file(record.or_else(|| self.folds.iter().any(is_kernels).then_some(Record::Dmesg)));
         for (mut event, transcript) in earlier.reports.into_iter().chain(ending.reports) {
+            if let Some((number, raw)) = transcript.lines().next() {
+                rows.mark(&mut event, raw, &mut end.lines().skip_while(|(line, _)| *line >= number));
+            }
             self.closed(&mut event, &transcript);
         }
         self.claims = Claims::default();
         self.files[index].work = ending.work;
-        self.note_tail(end, &ending.alarming);
+        self.files[index].alarming = ending.alarming;
+        self.note_tail(end);
+        self.note_labels(&mut end.lines().map(|(_, raw)| raw), end.splitter());
         if self.cited.is_whole {
             for (number, raw) in end.lines() {
                 self.cited.keep_whole(index, number, raw);
@@ -85,7 +104,7 @@ impl Job {
         Some(Ending::of(with_stop, &claims, recogniser, end))
     }
 
-    fn note_tail(&mut self, end: Before<'_>, alarming: &[u64]) {
+    fn note_tail(&mut self, end: Before<'_>) {
         let (index, mut splitter) = (self.files.len() - 1, end.splitter());
         let file = &mut self.files[index];
         let worded = end.lines().filter(|&(number, raw)| {
@@ -101,7 +120,7 @@ impl Job {
                 file.ending_start = number;
             }
             let has_room = file.worth_reading.len() < limits::WORTH_READING_OF_ONE;
-            if back < limits::LAST_LINES || (has_room && alarming.contains(&number)) {
+            if back < limits::LAST_LINES || (has_room && file.alarming.contains(&number)) {
                 file.worth_reading.push(number);
                 self.cited.keep(Nature::Completed, index, number, raw);
             }

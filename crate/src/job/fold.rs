@@ -1,11 +1,14 @@
 //! Repeats of one report, folded into an exemplar and mergeable summaries.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use compact_str::CompactString;
 
-use crate::limits::{self, GPU_THREADS, PROCESSES, REPEAT_SPANS};
-use crate::read::{Event, GpuThread, Who};
+use super::gpu::GpuSummary;
+use super::{Bond, Tie};
+use crate::limits::{self, PROCESSES, REPEAT_SPANS};
+use crate::read::{Event, Who};
 use crate::report::{Rank, RankSet, Span};
 
 #[derive(Clone, Debug)]
@@ -19,12 +22,16 @@ pub struct Fold {
     pub ranks: RankSet,
     /// Leading `N:` labels, until the job has decided whether they are ranks.
     pub labels: RankSet,
+    /// Where its ranks are, as far as the job had room for that. A merge does not add to them.
+    pub rank_lines: Vec<RankLine>,
     /// The first processes that reported it.
     pub processes: Vec<Process>,
     pub hosts: BTreeSet<CompactString>,
     pub gpu: GpuSummary,
     /// Where the job shows the program whose entry explains it, if that is not in its own lines.
     pub program_shown_at: Option<Span>,
+    /// For a row of a record: whether it is about this job.
+    pub tie: Option<Tie>,
 }
 
 /// One process's part in a fold.
@@ -36,65 +43,58 @@ pub struct Process {
     pub count: u64,
 }
 
-/// The GPU threads and the offsets of all the reports in a fold.
-#[derive(Clone, Debug, Default)]
-pub struct GpuSummary {
-    /// The first ones reported, possibly with repeats.
-    pub threads: Vec<GpuThread>,
-    /// The lowest and highest block and thread index along each axis, over all of them.
-    pub bounds: Option<(GpuThread, GpuThread)>,
-    /// The lowest and highest offset from the start of the nearest allocation.
-    pub offsets: Option<(i64, i64)>,
-}
-
-impl GpuSummary {
-    fn widen(&mut self, bounds: Option<(GpuThread, GpuThread)>, offsets: Option<(i64, i64)>) {
-        let each = |a: GpuThread, b: GpuThread, pick: fn(u32, u32) -> u32| GpuThread {
-            block: [0, 1, 2].map(|axis| pick(a.block[axis], b.block[axis])),
-            thread: [0, 1, 2].map(|axis| pick(a.thread[axis], b.thread[axis])),
-        };
-        self.bounds = self
-            .bounds
-            .into_iter()
-            .chain(bounds)
-            .reduce(|a, b| (each(a.0, b.0, u32::min), each(a.1, b.1, u32::max)));
-        self.offsets = self.offsets.into_iter().chain(offsets).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    }
+/// The line on which a run of ranks first made a report, or was listed in one.
+#[derive(Clone, Debug)]
+pub struct RankLine {
+    pub ranks: RangeInclusive<u32>,
+    pub line: Span,
 }
 
 impl Fold {
-    pub fn new(event: &Event) -> Self {
-        let mut fold = Self {
+    /// A fold with this exemplar, to which no occurrence has been added yet.
+    pub fn of(event: &Event) -> Self {
+        Self {
             event: event.clone(),
             count: 0,
             spans: Vec::new(),
             last: event.extent.span,
             ranks: RankSet::default(),
             labels: RankSet::default(),
+            rank_lines: Vec::new(),
             processes: Vec::new(),
             hosts: BTreeSet::new(),
             gpu: GpuSummary::default(),
             program_shown_at: None,
-        };
-        fold.add(event);
-        fold
+            tie: None,
+        }
     }
 
-    pub fn add(&mut self, event: &Event) {
+    /// `file_rank` is the rank that the name of the event's file gives.
+    pub fn add(&mut self, event: &Event, file_rank: Option<Rank>) {
+        let who = &event.source.who;
         self.count += 1;
         self.add_span(event.extent.span);
-        add_ranks(&mut self.ranks, event.source.who.rank, &event.source.ranks);
-        if event.source.who.rank.is_none() {
-            add_ranks(&mut self.labels, event.source.who.label, &RankSet::default());
+        match (who.rank, who.label) {
+            (None, Some(label)) => add_ranks(&mut self.labels, Some(label), &RankSet::default()),
+            (rank, _) => add_ranks(&mut self.ranks, rank.or(file_rank), &event.source.ranks),
         }
-        self.add_process(&event.source.who, event.extent.span, 1);
-        if self.gpu.threads.len() < GPU_THREADS {
-            self.gpu.threads.extend(event.gpu.thread);
+        self.add_process(who, event.extent.span, 1);
+        self.gpu.add(event);
+    }
+
+    /// Remembers the line of the ranks that `event` is about to add. Gives how much of `room` that took.
+    pub fn note_rank_lines(&mut self, event: &Event, file_rank: Option<Rank>, room: usize) -> usize {
+        let (source, span) = (&event.source, event.extent.span);
+        let Some(rank) = source.who.rank.or(source.who.label).or(file_rank) else { return 0 };
+        let line = Span::line(span.file, span.first_line);
+        let listed = source.ranks.without(&self.ranks);
+        let is_new = !self.ranks.contains(rank) && !self.labels.contains(rank);
+        let own = [(rank.0, rank.0)];
+        let ranges = if listed.is_empty() && is_new { &own } else { listed.ranges() };
+        for &(first, last) in ranges.iter().take(room) {
+            self.rank_lines.push(RankLine { ranks: first..=last, line });
         }
-        self.gpu.widen(
-            event.gpu.thread.map(|thread| (thread, thread)),
-            event.memory.block.map(|block| (block.offset, block.offset)),
-        );
+        ranges.len().min(room)
     }
 
     /// Takes in another fold of the same fault, and keeps this one's exemplar.
@@ -107,13 +107,17 @@ impl Fold {
         for process in &other.processes {
             self.add_process(&process.who, process.first, process.count);
         }
-        self.gpu.threads.extend(other.gpu.threads.iter().take(GPU_THREADS - self.gpu.threads.len()));
-        self.gpu.widen(other.gpu.bounds, other.gpu.offsets);
+        self.gpu.merge(&other.gpu);
     }
 
     /// Where the fault was first reported, which after a merge need not be the exemplar's place.
     pub fn first(&self) -> Span {
         self.spans.first().copied().unwrap_or(self.event.extent.span)
+    }
+
+    /// Whether it is a row of a record that is about something else.
+    pub fn is_set_aside(&self) -> bool {
+        self.tie.as_ref().is_some_and(|tie| matches!(tie.bond, Bond::Other(_)))
     }
 
     pub fn reporters(&self) -> impl Iterator<Item = &Who> + Clone {

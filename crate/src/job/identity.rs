@@ -6,7 +6,7 @@ use super::{Job, Process, fold};
 use crate::knowledge::Topic;
 use crate::read::{Event, Who};
 use crate::report::{Pid, Rank, RankSet};
-use crate::text::short_host;
+use crate::text::{Order, short_host};
 
 /// What speaks for and against leading `N:` labels being ranks.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub fn resolve(job: &mut Job) {
         if labels_are_ranks {
             fold.ranks.merge(&labels);
         }
-        fold.processes.sort_by_key(|process| process.first);
+        fold.processes.order_by(|process| process.first);
         for who in
             fold.processes.iter_mut().map(|process| &mut process.who).chain([&mut fold.event.source.who])
         {
@@ -50,6 +50,7 @@ pub fn resolve(job: &mut Job) {
             }
         }
     }
+    job.labelled_ranks = job.roster.ranks(labels_are_ranks);
     join(job);
 }
 

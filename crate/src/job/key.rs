@@ -36,6 +36,7 @@ fn hash_kind(event: &Event) -> KeyHasher {
     let mut hasher = KeyHasher::default();
     (Arc::as_ptr(&event.rule), event.gist.nature, event.gist.class, event.codes.signal_number())
         .hash(&mut hasher);
+    event.recorded.is_some().hash(&mut hasher);
     hasher
 }
 
@@ -55,6 +56,10 @@ pub fn fine(event: &Event) -> u64 {
     }
     for name in &event.rule.matcher.fold_by {
         event.fact(name).hash(&mut hasher);
+    }
+    if let Some(row) = &event.recorded {
+        // Each row may be about another job.
+        (&row.jobs, &row.could_be, row.pid, &row.process, &row.host, row.time, row.file).hash(&mut hasher);
     }
     if event.signs.is_some() {
         // The signs around a passage are those of its own file.

@@ -1,16 +1,23 @@
 //! Everything read of one job, in bounded memory.
 //!
 //! A [`Job`] folds each [`Event`] into a [`Fold`] as it arrives, and keeps the text of what it may cite.
-//! [`Job::finish`] then applies the entries of the programs that it ran, joins pid, rank and host, and draws up
-//! its [`Profile`].
+//! [`Job::finish`] then applies the entries of the programs that it ran, matches the rows of any `records` to it, joins pid, rank and
+//! host, and draws up its [`Profile`].
 
 mod cited;
+mod document;
 mod ending;
 mod fold;
+mod gpu;
 mod identity;
+mod ids;
 mod key;
 mod profile;
 mod programs;
+mod records;
+mod roster;
+mod scripts;
+mod traces;
 mod versions;
 
 use std::collections::BTreeMap;
@@ -19,15 +26,23 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 pub use cited::Cited;
-pub use fold::{Fold, Process};
+pub use document::{Document, shared_folders};
+pub use fold::{Fold, Process, RankLine};
+pub use gpu::{Side, Touched};
+pub use ids::ShownBy;
 pub use profile::Profile;
 pub use programs::Ran;
+pub use records::{Bond, Mismatch, Shared, Sort, Tie};
+pub use scripts::{Called, ScriptFile, Scripts};
 
+use crate::evidence::Record;
 use crate::knowledge::{Cue, Knowledge, Nature, Topic};
 use crate::limits;
+use crate::read::origin::Splitter;
 use crate::read::stack::MemoryMap;
-use crate::read::{Closed, Event, Transcript, Who, entries};
-use crate::report::{RankSet, Span};
+use crate::read::{Closed, Event, Keeper, Recorded, Transcript, Who, entries};
+use crate::report::{Inventory, RankSet, Span};
+use crate::text::Order;
 
 /// A blank or foreign line or two do not break a run of a report's lines.
 const RUN_STEP: u64 = 3;
@@ -46,6 +61,8 @@ pub struct File {
     pub lines: u64,
     /// What its name says of its author.
     pub who: Who,
+    /// What it is, if it holds only records.
+    pub record: Option<Record>,
     /// Where its last few dozen non-blank lines start. A message before that was outlived by the run.
     pub tail_start: u64,
     /// Where its last few non-blank lines start.
@@ -56,6 +73,8 @@ pub struct File {
     pub has_gaps: bool,
     /// Its last lines of ordinary output, in order.
     work: Vec<u64>,
+    /// Its last lines that no rule knows and that read like failures.
+    alarming: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -65,12 +84,25 @@ pub struct Job {
     pub folds: Vec<Fold>,
     /// The ranks seen on each host.
     pub hosts: BTreeMap<CompactString, RankSet>,
+    /// The ranks that label lines of ordinary output, as far as that was looked at.
+    pub labelled_ranks: RankSet,
     pub cited: Cited,
     pub profile: Profile,
+    /// The id that whoever chose its files read from their names.
+    pub given_id: Option<String>,
+    /// The ids of the job that the user asked about.
+    pub asked_ids: Vec<String>,
+    /// Its scripts, sources and inputs.
+    pub documents: Vec<Document>,
+    /// Those of them that it ran, if that is clear.
+    pub scripts: Option<Scripts>,
+    pub inventory: Option<Inventory>,
     /// Limits reached, and other trouble with the input.
     pub warnings: Vec<String>,
     fold_by_key: FxHashMap<u64, usize>,
     distinct: FxHashMap<Nature, usize>,
+    rank_lines_kept: usize,
+    roster: roster::Roster,
     labels: identity::LabelEvidence,
     claims: ending::Claims,
 }
@@ -78,6 +110,9 @@ pub struct Job {
 impl Closed for Job {
     fn closed(&mut self, event: &mut Event, transcript: &Transcript) {
         event.extent.span.file = self.files.len().saturating_sub(1);
+        if let Some(row) = &mut event.recorded {
+            row.file = event.extent.span.file;
+        }
         self.claims.note(transcript, event.gist.nature);
         // Most passages are nothing, and may be the items of a numbered list.
         if event.signs.as_ref().is_none_or(|signs| signs.tone.has(Cue::ErrorLabel)) {
@@ -85,8 +120,17 @@ impl Closed for Job {
         }
         self.note_host(event);
         let mut key = key::fine(event);
-        let is_full =
-            self.distinct.get(&event.gist.nature).is_some_and(|&count| count >= limits::DISTINCT_REPORTS);
+        if event.recorded.as_ref().is_some_and(|row| row.is_unread) && event.gist.nature != Nature::Completed
+        {
+            self.warn(format!(
+                "The records have more than {} rows that report trouble. The rest could not be matched to the job.",
+                limits::RECORD_ROWS
+            ));
+        }
+        // Rows have a limit of their own, so that other jobs' cannot crowd out this one's reports.
+        let is_counted = event.recorded.as_ref().is_none_or(|row| row.is_unread);
+        let is_full = is_counted
+            && self.distinct.get(&event.gist.nature).is_some_and(|&count| count >= limits::DISTINCT_REPORTS);
         if is_full && !self.fold_by_key.contains_key(&key) {
             // Each rule still gets a fold, so that a flood cannot hide a different fault after it.
             key = key::coarse(event);
@@ -97,28 +141,42 @@ impl Closed for Job {
                 ));
             }
         }
-        match self.fold_by_key.get(&key) {
+        let index = match self.fold_by_key.get(&key) {
             Some(&index) => {
-                self.folds[index].add(event);
                 // Reports close in any order, and the exemplar is the one that began first.
                 if event.extent.span < self.folds[index].event.extent.span {
                     self.keep_text(event, transcript);
                     self.folds[index].event = event.clone();
                 }
+                index
             }
             None => {
                 self.keep_text(event, transcript);
-                *self.distinct.entry(event.gist.nature).or_default() += 1;
+                *self.distinct.entry(event.gist.nature).or_default() += usize::from(is_counted);
                 self.fold_by_key.insert(key, self.folds.len());
-                self.folds.push(Fold::new(event));
+                self.folds.push(Fold::of(event));
+                self.folds.len() - 1
             }
+        };
+        let (fold, file_rank) = (&mut self.folds[index], self.files.last().and_then(|file| file.who.rank));
+        let room = limits::RANK_LINES - self.rank_lines_kept;
+        if room > 0 && !matches!(event.gist.nature, Nature::Context | Nature::Completed | Nature::Noise) {
+            self.rank_lines_kept += fold.note_rank_lines(event, file_rank, room);
         }
+        fold.add(event, file_rank);
     }
 }
 
 impl Job {
     pub fn begin_file(&mut self, name: &str, who: Who) {
         self.files.push(File { name: name.to_owned(), who, ..File::default() });
+    }
+
+    /// Looks for ranks in a stretch of the current file.
+    pub fn note_labels(&mut self, lines: &mut dyn Iterator<Item = &str>, splitter: Splitter) {
+        if self.files.len() <= limits::ROSTER_FILES {
+            self.roster.note(lines, splitter);
+        }
     }
 
     pub fn warn(&mut self, warning: String) {
@@ -129,14 +187,17 @@ impl Job {
 
     pub fn finish(&mut self, knowledge: &Knowledge) {
         self.fold_by_key = FxHashMap::default();
-        self.folds.sort_by_key(|fold| fold.event.extent.span);
+        self.folds.order_by(|fold| fold.event.extent.span);
         let ran = programs::detect(self, knowledge);
         programs::apply_entries(self, &ran, knowledge);
         for fold in &mut self.folds {
             entries::heed_words(&mut fold.event, knowledge);
         }
+        let mut ids = ids::Ids::of(self);
+        records::resolve(self, &mut ids, &ran);
         identity::resolve(self);
-        self.profile = Profile::of(self, ran, knowledge);
+        traces::attribute(self);
+        self.profile = Profile::of(self, ran, ids, knowledge);
         if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {
             self.warn(format!(
                 "A set of ranks has more than {} separate ranges, and lacks the rest.",
@@ -166,7 +227,25 @@ impl Job {
 
     /// The signs that the run reached its end.
     pub fn completions(&self) -> impl Iterator<Item = &Fold> {
-        self.folds.iter().filter(|fold| fold.event.gist.nature == Nature::Completed)
+        // A script may hide a failure from the scheduler, so a row of its table excuses none.
+        let is_in_table =
+            |fold: &Fold| fold.event.recorded.as_ref().is_some_and(|row| row.keeper == Keeper::Table);
+        self.folds
+            .iter()
+            .filter(move |fold| fold.event.gist.nature == Nature::Completed && !is_in_table(fold))
+    }
+
+    /// The scheduler's rows that have this job's id.
+    pub fn accounts(&self) -> impl Iterator<Item = &Fold> {
+        let is_own =
+            |row: &Recorded| row.keeper != Keeper::Kernel && self.profile.ids.named_by(row).is_some();
+        self.folds.iter().filter(move |fold| fold.event.recorded.as_deref().is_some_and(is_own))
+    }
+
+    /// Whether the scheduler says that the job completed, and that no step of it failed.
+    pub fn is_recorded_as_completed(&self) -> bool {
+        self.accounts().any(|fold| fold.event.gist.nature == Nature::Completed)
+            && !self.accounts().any(records::is_known_trouble)
     }
 
     /// The first map after the report that holds its addresses.
@@ -202,8 +281,12 @@ impl Job {
         let around = event.surroundings.iter().flat_map(|around| around.quotes());
         let traced = event.gpu.dispatches.iter().flat_map(|dispatch| &dispatch.lines);
         let quotes = around.chain(traced).map(|quote| (quote.line, quote.raw.as_str()));
-        for (line, raw) in transcript.lines().chain(quotes) {
-            self.cited.keep(event.gist.nature, file, line, raw);
+        let headings =
+            event.recorded.iter().flat_map(|row| &row.headings).map(|(line, raw)| (*line, raw.as_str()));
+        // Most rows are other jobs', and must not use up the text of this one's faults.
+        let nature = if event.recorded.is_some() { Nature::Noise } else { event.gist.nature };
+        for (line, raw) in transcript.lines().chain(quotes).chain(headings) {
+            self.cited.keep(nature, file, line, raw);
         }
         for line in [event.extent.span.first_line].into_iter().chain(transcript.lines().map(|(line, _)| line))
         {

@@ -8,7 +8,7 @@ use crate::knowledge::{Breadth, Knowledge, Program, Rule, Scope};
 use crate::limits;
 use crate::read::entries;
 use crate::report::Span;
-use crate::text::base_name;
+use crate::text::{Order, base_name};
 
 /// A program that the job ran.
 pub struct Ran {
@@ -130,7 +130,7 @@ impl<'a> Names<'a> {
         let messages =
             signs.messages.iter().filter_map(|id| self.rules.get(&(Some(program.pack), id.as_str())));
         let mut lines: Vec<_> = messages.copied().collect();
-        lines.sort_by_key(|seen| seen.first);
+        lines.order_by(|seen| seen.first);
         let binaries = self.binaries.iter().filter(|(name, _)| signs.knows(name));
         let sources =
             self.sources.iter().filter(|(path, _)| signs.paths.iter().any(|part| path.contains(part)));

@@ -6,6 +6,7 @@ use super::Job;
 use crate::knowledge::{Knowledge, Software};
 use crate::limits;
 use crate::report::{Component, Span};
+use crate::text::Order;
 
 /// Where a path was seen.
 struct Sighting<'a> {
@@ -73,7 +74,7 @@ fn sightings(job: &Job) -> Vec<Sighting<'_>> {
         }
     }
     let mut all: Vec<_> = by_path.into_values().collect();
-    all.sort_by_key(|sighting| sighting.span);
+    all.order_by(|sighting| sighting.span);
     all
 }
 

@@ -83,6 +83,7 @@ pub struct Tables {
     pub signals: Vec<Arc<Signal>>,
     pub exit_statuses: Vec<Code>,
     pub xids: Vec<Code>,
+    pub keywords: BTreeMap<String, String>,
     pub lists: Lists,
     pub phrases: Phrases,
     /// The rules that formats written in Rust report under.
@@ -172,9 +173,11 @@ impl Knowledge {
     }
 }
 
+/// The packs as the build wrote them, in JSON and without their examples.
+pub static COMPILED_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/knowledge.json"));
+
 fn compiled_packs() -> Compiled {
-    let json = include_str!(concat!(env!("OUT_DIR"), "/knowledge.json"));
-    serde_json::from_str(json).expect("the build wrote it from these types")
+    serde_json::from_str(COMPILED_TEXT).expect("the build wrote it from these types")
 }
 
 impl Pack {
@@ -203,6 +206,7 @@ impl Tables {
         self.signals.extend(pack.signals.into_iter().map(Arc::new));
         self.exit_statuses.extend(pack.exit_statuses);
         self.xids.extend(pack.xids);
+        self.keywords.extend(pack.keywords);
         if let Some(lists) = pack.lists {
             self.lists = lists;
         }

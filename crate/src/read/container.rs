@@ -1,9 +1,8 @@
 //! Takes a log out of the JSON or HTML that it was saved in. Each line keeps its number in the file.
 
+use crate::evidence::JSON_LOG_KEYS;
 use crate::limits;
 
-/// Where Docker, journald and Google Cloud put a line of output.
-const RECORD_KEYS: &[&str] = &["log", "MESSAGE", "textPayload"];
 /// Where a notebook puts a cell's output.
 const NOTEBOOK_KEYS: &[&str] = &["text", "traceback"];
 const ENTITIES: [&str; 6] = ["&quot;", "&#x27;", "&#39;", "&lt;", "&gt;", "&amp;"];
@@ -31,10 +30,10 @@ impl Container {
             return Some(Self::Notebook(JsonStrings::under(NOTEBOOK_KEYS)));
         }
         let is_record =
-            |line: &str| line.starts_with('{') && RECORD_KEYS.iter().any(|key| has_key(line, key));
+            |line: &str| line.starts_with('{') && JSON_LOG_KEYS.iter().any(|key| has_key(line, key));
         // The first line and the last may be cut short.
         if 2 * head.lines().filter(|line| is_record(line)).count() >= head.lines().count() {
-            return Some(Self::Records { strings: JsonStrings::under(RECORD_KEYS), is_in_record: None });
+            return Some(Self::Records { strings: JsonStrings::under(JSON_LOG_KEYS), is_in_record: None });
         }
         // Valgrind's XML is read as such.
         let is_escaped = ENTITIES.iter().any(|entity| head.contains(entity)) && !head.contains("<frame>");

@@ -4,15 +4,12 @@ use std::io::Write;
 
 use flate2::write::MultiGzDecoder;
 
-use crate::evidence::{FileKind, InputError, SNIFF_BYTES, sniff};
-use crate::limits;
+use crate::evidence::{Codec, FileKind, InputError, SNIFF_BYTES, Unprintable, inflates_too_far, sniff};
 
 /// Text is handed on in pieces of about this size, which stay in the processor's cache.
 const PIECE_BYTES: usize = 64 << 10;
 /// Deflate expands at most about 1000 times, so this bounds what one step inflates.
 const GZIP_STEP_BYTES: usize = 4 << 10;
-/// How much of the text decides whether the file is binary.
-const SAMPLE_CHARS: usize = 4096;
 
 /// Turns the chunks of one file into text. The text is the same for any chunking.
 pub struct Decoder {
@@ -22,8 +19,7 @@ pub struct Decoder {
     /// Whether the bytes come out of another decoder.
     is_inflated: bool,
     encoding: encoding_rs::Decoder,
-    sampled: usize,
-    unprintable: usize,
+    unprintable: Unprintable,
 }
 
 /// The next piece of a file's text, not yet decoded, so that it can be written where it is needed.
@@ -39,11 +35,7 @@ impl Piece<'_> {
         let (Self { decoder, bytes, is_last }, start) = (self, text.len());
         text.reserve(decoder.encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
         let _ = decoder.encoding.decode_to_string(bytes, text, is_last);
-        for c in text[start..].chars().take(SAMPLE_CHARS - decoder.sampled) {
-            decoder.sampled += 1;
-            // NUL is not counted: a crashed node leaves runs of it in real logs.
-            decoder.unprintable += usize::from(c.is_control() && !"\0\t\n\r\x08\x0c\x1b".contains(c));
-        }
+        decoder.unprintable.see(&text[start..]);
     }
 }
 
@@ -60,7 +52,13 @@ struct Inflater {
 impl Default for Decoder {
     fn default() -> Self {
         let encoding = encoding_rs::UTF_8.new_decoder();
-        Self { head: Some(Vec::new()), gzip: None, is_inflated: false, encoding, sampled: 0, unprintable: 0 }
+        Self {
+            head: Some(Vec::new()),
+            gzip: None,
+            is_inflated: false,
+            encoding,
+            unprintable: Unprintable::default(),
+        }
     }
 }
 
@@ -70,8 +68,7 @@ impl Decoder {
     pub fn resuming(head: &[u8]) -> Self {
         let encoding = encoding_rs::Encoding::for_bom(head).map_or(encoding_rs::UTF_8, |(found, _)| found);
         let encoding = encoding.new_decoder_with_bom_removal();
-        // The file has been judged already, so no sample is taken.
-        Self { head: None, encoding, sampled: SAMPLE_CHARS, ..Self::default() }
+        Self { head: None, encoding, unprintable: Unprintable::NONE, ..Self::default() }
     }
 
     /// Decodes the next chunk and hands the text to `sink`, in pieces that need not end at line ends.
@@ -103,29 +100,22 @@ impl Decoder {
     fn recognise(&mut self, sink: &mut Sink<'_>) -> Result<(), InputError> {
         let Some(head) = self.head.take() else { return Ok(()) };
         match sniff(&head) {
-            FileKind::Text => {}
             // Each further layer would multiply the inflation.
-            FileKind::Gzip if self.is_inflated => {
+            FileKind::Compressed(Codec::Gzip) if self.is_inflated => {
                 return Err(InputError::NotText {
                     kind: "gzip data within gzip data",
                     advice: "unpack it first",
                 });
             }
-            FileKind::Gzip => self.gzip = Some(Inflater::new()),
-            FileKind::Elf => {
-                return Err(InputError::NotText {
-                    kind: "an ELF binary",
-                    advice: "give it together with a log",
-                });
-            }
-            FileKind::Refused(error) => return Err(error),
+            FileKind::Compressed(Codec::Gzip) => self.gzip = Some(Inflater::new()),
+            kind => kind.refusal().map_or(Ok(()), Err)?,
         }
         self.push(&head, sink)
     }
 
     fn decode(&mut self, bytes: &[u8], is_last: bool, sink: &mut Sink<'_>) -> Result<(), InputError> {
         sink(Piece { decoder: self, bytes, is_last });
-        if (is_last || self.sampled == SAMPLE_CHARS) && self.unprintable > 2 + self.sampled / 32 {
+        if self.unprintable.are_too_many(is_last) {
             return Err(InputError::NotText {
                 kind: "binary data",
                 advice: "give the job's text output instead",
@@ -161,7 +151,7 @@ impl Inflater {
     fn hand_on(&mut self, sink: &mut Sink<'_>) -> Result<(), InputError> {
         let inflated = self.stream.get_mut();
         self.inflated += inflated.len() as u64;
-        if self.inflated > (self.read * limits::INFLATION_RATIO).clamp(1 << 30, limits::INFLATED_BYTES) {
+        if inflates_too_far(self.read, self.inflated) {
             return Err(InputError::InflatesTooFar);
         }
         self.inner.push(inflated, sink)?;

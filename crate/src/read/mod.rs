@@ -17,8 +17,10 @@ mod head;
 mod learning;
 pub mod origin;
 mod recogniser;
+mod recorded;
 mod router;
 pub mod scan;
+pub mod script;
 mod severity;
 mod signature;
 pub mod stack;
@@ -26,7 +28,7 @@ mod surroundings;
 mod tone;
 mod wording;
 
-pub use amd_trace::Dispatch;
+pub use amd_trace::{Buffer, Dispatch};
 pub use container::Container;
 pub use decoder::{Decoder, Piece};
 pub use ending::{Ending, Signs};
@@ -36,4 +38,8 @@ pub use formats::{FALLBACKS, FORMATS};
 pub use head::Head;
 pub use learning::margin_of;
 pub use recogniser::Recogniser;
+pub use recorded::{JobId, Keeper, Moment, Recorded, Rows};
 pub use router::{Closed, Router, Transcript};
+
+/// How the line starts that says of a log that it is redacted. It is no output of the job's.
+pub const NOTICE_MARK: &str = "[firstfault]";

@@ -1,5 +1,7 @@
 //! Reports as text.
 
+mod reply;
 mod terminal;
 
+pub use reply::{reply, reply_after};
 pub use terminal::terminal;

@@ -4,11 +4,12 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::present::{NoFault, blame_label};
+use crate::present::{NoFault, blame_label, listing_rows};
 use crate::report::{
-    Citation, Claim, Confidence, Finding, Frame, Location, Outcome, Owner, Report, Role, Span, Stack, Step,
+    Citation, Claim, Confidence, Finding, Frame, Listing, Location, Outcome, Owner, Report, Role, Span,
+    Stack, Step,
 };
-use crate::text::{clipped, counted};
+use crate::text::{clipped, counted, is_disruptive};
 
 const WIDTH: usize = 100;
 /// The width of the column of labels.
@@ -22,6 +23,8 @@ const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 const FAULT: Style = AnsiColor::Red.on_default().bold();
 const CALM: Style = AnsiColor::Green.on_default().bold();
+const REMOVED: Style = AnsiColor::Red.on_default();
+const ADDED: Style = AnsiColor::Green.on_default();
 const COMMAND: Style = AnsiColor::Cyan.on_default();
 
 /// The report as text for a terminal, with ANSI colours if `colour` is set. No text from the log can
@@ -41,6 +44,16 @@ pub fn terminal(report: &Report, colour: bool) -> String {
         .collect();
     if !versions.is_empty() {
         page.row("Versions", &versions.join(", "), Style::new());
+    }
+    if let Some(inventory) = &report.inventory {
+        page.row("Files", &inventory.summary, Style::new());
+        if let Some(choice) = &inventory.choice {
+            page.row(
+                "Jobs",
+                &format!("{choice} `--each` shows them all, and `--job` picks one."),
+                Style::new(),
+            );
+        }
     }
     report.warnings.iter().for_each(|warning| page.row("Warning", warning, Style::new()));
     report.primary().into_iter().for_each(|finding| page.steps(&finding.next));
@@ -76,6 +89,9 @@ impl Page<'_> {
         finding.message.iter().for_each(|message| self.row("Message", &clipped(message, 300), DIM));
         self.place(finding);
         finding.blame.iter().for_each(|blame| self.row(blame_label(finding), &location(blame), BOLD));
+        if let Some(listing) = &finding.listing {
+            self.listing(listing);
+        }
         if let Some(whose) = &finding.responsibility {
             self.claims("Whose", std::slice::from_ref(&whose.claim));
         }
@@ -204,7 +220,36 @@ impl Page<'_> {
             }
             let text = format!("{}. {}{}", index + 1, from_group(&step.group), step.text);
             self.row(if index == 0 { "Next" } else { "" }, &text, Style::new());
+            if let Some(diff) = &step.diff {
+                self.diff(diff);
+            }
             step.command.iter().chain(&step.url).for_each(|command| self.line(INDENT + 3, command, COMMAND));
+        }
+    }
+
+    fn listing(&mut self, listing: &Listing) {
+        self.row("Line", &format!("{}:{}", listing.file, listing.line), Style::new());
+        for (row, is_meant) in listing_rows(listing) {
+            self.line(INDENT, &row, if is_meant { BOLD } else { DIM });
+        }
+    }
+
+    /// It keeps its tabs, and `patch` takes it with its indentation.
+    fn diff(&mut self, diff: &str) {
+        for (index, line) in diff.lines().enumerate() {
+            let style = match line.chars().next() {
+                _ if index < 2 => DIM,
+                Some('-') => REMOVED,
+                Some('+') => ADDED,
+                _ => DIM,
+            };
+            self.text += &" ".repeat(INDENT + 3);
+            for piece in line.split('\t') {
+                self.styled(piece, style);
+                self.text.push('\t');
+            }
+            self.text.pop();
+            self.text.push('\n');
         }
     }
 
@@ -284,7 +329,7 @@ impl Page<'_> {
     }
 
     fn styled(&mut self, text: &str, style: Style) {
-        let text = text.replace(char::is_control, "\u{fffd}");
+        let text = text.replace(is_disruptive, "\u{fffd}");
         let style = if self.colour { style } else { Style::new() };
         let _ = write!(self.text, "{style}{text}{style:#}");
     }

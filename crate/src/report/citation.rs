@@ -16,6 +16,43 @@ pub enum FileRole {
     Log,
     /// An executable, a library or a separate debug file. It supplies symbols.
     Binary,
+    /// What the scheduler or the kernel says of jobs, this one perhaps among them. It may report faults.
+    Record,
+    /// A job script or another shell script. It supplies context.
+    Script,
+    /// A program's source. It supplies context.
+    Source,
+    /// A program's input or settings. It supplies context.
+    Input,
+    /// Anything else. It is not read.
+    Skipped,
+}
+
+impl FileRole {
+    /// Every role.
+    pub const ALL: &[Self] =
+        &[Self::Log, Self::Record, Self::Script, Self::Source, Self::Input, Self::Binary, Self::Skipped];
+
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Log => "log",
+            Self::Binary => "binary",
+            Self::Record => "record",
+            Self::Script => "script",
+            Self::Source => "source",
+            Self::Input => "input",
+            Self::Skipped => "skipped",
+        }
+    }
+
+    pub(crate) fn reports_faults(self) -> bool {
+        matches!(self, Self::Log | Self::Record)
+    }
+
+    pub(crate) fn supplies_context(self) -> bool {
+        matches!(self, Self::Script | Self::Source | Self::Input)
+    }
 }
 
 /// A part of one of the job's files that supports a statement.
@@ -39,6 +76,10 @@ pub enum Part {
     Name,
     /// A binary's debug information.
     DebugInformation,
+    /// The line of a script, a source file or an input with this number, from 1.
+    Line(u64),
+    /// All of such a file, as when it lacks something.
+    Text,
 }
 
 impl fmt::Display for Citation {
@@ -47,6 +88,8 @@ impl fmt::Display for Citation {
             // The folder may be what says it, as in `rank.3/stderr`.
             Part::Name => write!(f, "the name of {}", self.file),
             Part::DebugInformation => write!(f, "the debug information of {}", base_name(&self.file)),
+            Part::Line(line) => write!(f, "{}:{line}", base_name(&self.file)),
+            Part::Text => f.write_str(base_name(&self.file)),
         }
     }
 }

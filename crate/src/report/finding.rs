@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Address, Citation, Claim, Class, Confidence, Device, Location, Party, Pid, Rank, RankSet, Span, Stack,
-    Step,
+    Address, Citation, Claim, Class, Confidence, Device, Listing, Location, Party, Pid, Rank, RankSet, Span,
+    Stack, Step,
 };
 
 /// One fault, consequence or piece of noise. What the log does not support is `None`, never a guess.
@@ -33,6 +33,9 @@ pub struct Finding {
     pub group: Option<String>,
     /// The innermost frame of the user's own code.
     pub blame: Option<Location>,
+    /// The blamed or rejected line, if its file was given.
+    #[serde(default)]
+    pub listing: Option<Listing>,
     /// The application that `blame` is in, if the user only runs that code.
     #[serde(default)]
     pub application: Option<String>,

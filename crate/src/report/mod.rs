@@ -9,6 +9,8 @@ mod class;
 mod finding;
 mod frame;
 mod ids;
+mod inventory;
+mod listing;
 mod party;
 mod rank_set;
 
@@ -19,6 +21,8 @@ pub use class::{Class, Device};
 pub use finding::{Fact, Finding, Responsibility, Role};
 pub use frame::{Frame, Location, Owner, Stack, StackKind};
 pub use ids::{Address, Pid, Rank, Span};
+pub use inventory::{GivenFile, Inventory};
+pub use listing::Listing;
 pub use party::Party;
 pub use rank_set::RankSet;
 
@@ -30,6 +34,9 @@ pub struct Report {
     pub schema: u32,
     /// How the run ended.
     pub outcome: Outcome,
+    /// The scheduler's id for the job, as its messages, its files' names or its record give it.
+    #[serde(default)]
+    pub job_id: Option<String>,
     /// The index of the finding to fix first; `None` when the log holds no fault, or only noise.
     pub primary: Option<usize>,
     /// The primary finding, then independent faults, consequences and noise.
@@ -46,8 +53,11 @@ pub struct Report {
     pub worth_reading: Vec<Span>,
     /// Trouble with the input itself: a limit reached, a damaged archive, an unusable binary.
     pub warnings: Vec<String>,
-    /// The files read, in the order given.
+    /// The logs and records read, in the order given.
     pub files: Vec<LogFile>,
+    /// What became of each file, when there were more than the job's logs.
+    #[serde(default)]
+    pub inventory: Option<Inventory>,
     /// The text of cited lines and some context, within a budget, in file and line order.
     pub excerpts: Vec<Excerpt>,
 }
@@ -148,6 +158,15 @@ pub struct Step {
     pub text: String,
     /// A shell command to copy. Words taken from the log are quoted.
     pub command: Option<String>,
+    /// If `command` has words from the job's script: the same without them, which is what is shared.
+    #[serde(default)]
+    pub general_command: Option<String>,
+    /// An edit to the job's script or input, as a unified diff.
+    #[serde(default)]
+    pub diff: Option<String>,
+    /// The parts of the job's script or input that it rests on.
+    #[serde(default)]
+    pub citations: Vec<Citation>,
     /// Further reading, from the built-in knowledge or `site.toml`, never from the log.
     pub url: Option<String>,
     /// The hosting group's name, when the step comes from its `site.toml`.

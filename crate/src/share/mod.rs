@@ -1,10 +1,12 @@
 //! Passes a diagnosis on without giving private details away.
 //!
-//! [`Share::new`] takes a [`Report`] and the sender's [`Options`]. It runs the report through a [`Redactor`], then
+//! [`Share::new`] takes a [`Report`], what was [`Learnt`] from the whole log, and the
+//! sender's [`Options`]. It runs the report through a [`Redactor`], then
 //! writes a link, a Markdown report and a preview of both. [`Opened`] is the reader's side of a link.
 
 mod link;
 mod markdown;
+mod own_lines;
 mod redact;
 #[cfg(test)]
 mod tests;
@@ -16,10 +18,17 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::link::{LeftOut, LinkError, Opened, View, is_link, link_fragment, link_payload};
-pub use self::redact::{Kind, LogLearner, LogWriter, Mark, Marked, Redaction, Redactor};
+use self::markdown::Sent;
+pub use self::redact::{Kind, Learner, Learnt, LogWriter, Mark, Marked, Redaction, Redactor, Replaced};
 pub use self::urls::{HelpDesk, Search};
 use crate::report::{Excerpt, Report, Span};
 use crate::{Site, limits};
+
+const NOT_ALL_READ: &str = "A file has changed since it was diagnosed, so names were learnt only from the lines that \
+                            the diagnosis cites. Read the preview with care.";
+const OWN_LINES_LEFT_OUT: &str = "Some lines of your own files are too long to share, and are left out.";
+const NOT_REPRODUCED: &str = "These lines, as redacted, do not show the same fault. A reader of the link gets your \
+                              verdict, but may not get its explanation and advice.";
 
 /// The sender's choices.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +39,8 @@ pub struct Options {
     pub redaction: Redaction,
     /// What the link opens on.
     pub view: View,
+    /// Whether the lines of their script, source or input that the diagnosis shows go too.
+    pub own_lines: bool,
 }
 
 /// All that the sender can pass on, redacted, and what they need in order to check it.
@@ -41,12 +52,16 @@ pub struct Share {
     pub markdown: String,
     /// The log's lines that the link holds. The Markdown quotes no others.
     pub lines: Vec<SharedLine>,
-    /// The names of the files that those lines come from, by their index in the report.
+    /// The lines of the sender's own files that the link and the Markdown hold: the listing's, then the diffs'.
+    pub own_lines: Vec<Marked>,
+    /// The names of the files that the log's lines come from, by their index in the report.
     pub files: Vec<(usize, Marked)>,
     /// What the link leaves out.
     pub left_out: LeftOut,
     /// The replacements that show in the link or the Markdown, in order of appearance.
     pub replacements: Vec<Replacement>,
+    /// What the sender should know before passing it on.
+    pub warnings: Vec<String>,
     /// A search for the crash in a library's tracker.
     pub search: Option<Search>,
     /// The group's help desk.
@@ -105,13 +120,18 @@ impl Share {
     pub const NOTE_CHARS: usize = limits::NOTE_CHARS;
 
     /// Redacts `report` and writes it in every form.
-    pub fn new(report: &Report, options: &Options, site: &Site) -> Result<Self, ShareError> {
+    pub fn new(report: &Report, learnt: &Learnt, options: &Options, site: &Site) -> Result<Self, ShareError> {
         if options.view.note.chars().count() > limits::NOTE_CHARS {
             return Err(ShareError::NoteTooLong);
         }
-        let mut redactor = Redactor::for_report(report, &options.redaction, site);
+        let mut redactor = Redactor::new(report, learnt, &options.redaction, site);
         redactor.learn(&options.view.note);
-        let redacted = redactor.redact_report(report);
+        let mut redacted = redact_without_own_lines(report, &mut redactor);
+        let own = if options.own_lines {
+            own_lines::add(&mut redacted, report, &mut redactor)
+        } else {
+            own_lines::Added::default()
+        };
         let mut view = options.view.clone();
         let note = redactor.redact(view.note.trim());
         view.note.clone_from(&note.text);
@@ -119,23 +139,38 @@ impl Share {
 
         let base =
             options.base_url.as_ref().map(|url| urls::as_written(url.split('#').next().unwrap_or(url)) + "#");
-        let made = link::make(&redacted, &view, site, base.as_ref().map_or(0, String::len));
+        let replaced = redactor.replaced();
+        let made = link::make(&redacted, &replaced, &view, site, base.as_ref().map_or(0, String::len));
         let made = made.ok_or(ShareError::LinkTooLong)?;
         let link = base.map(|base| base + &made.fragment);
-        let markdown = markdown::render(&redacted, &made.lines, &view.note, link.as_deref());
+        let sent = Sent { report: &redacted, replaced: &replaced, note: &view.note, link: link.as_deref() };
+        let markdown = markdown::render(sent, &made.lines);
 
         let lines: Vec<_> = made.lines.iter().map(|line| previewed(line, report, &mut redactor)).collect();
         let files = lines.chunk_by(|a, b| a.file == b.file).map(|lines| lines[0].file);
-        let files: Vec<_> = files.map(|file| (file, redactor.redact(&report.files[file].name))).collect();
+        let files: Vec<_> =
+            files.map(|file| (file, redactor.redact_file_name(&report.files[file].name))).collect();
         let hosts = made.findings.iter().filter_map(|&index| report.findings[index].host.as_ref());
-        let hosts: Vec<_> = hosts.map(|host| redactor.redact(host)).collect();
+        let hosts: Vec<_> = hosts.map(|host| redactor.redact_host(host)).collect();
         let marked = lines.iter().map(|line| &line.text).chain(files.iter().map(|(_, name)| name));
         let finding = view.finding.and_then(|index| redacted.findings.get(index));
+        let mut warnings = Vec::new();
+        if learnt.is_partial {
+            warnings.push(NOT_ALL_READ.to_owned());
+        }
+        if link.is_some() && !made.is_reproduced {
+            warnings.push(NOT_REPRODUCED.to_owned());
+        }
+        if own.is_partial {
+            warnings.push(OWN_LINES_LEFT_OUT.to_owned());
+        }
         Ok(Self {
-            replacements: replacements(marked.chain(&hosts).chain([&note])),
+            replacements: replacements(marked.chain(&hosts).chain([&note]).chain(&own.lines)),
+            own_lines: own.lines,
             left_out: made.left_out,
             search: finding.into_iter().chain(redacted.primary()).find_map(urls::search),
-            help_desk: urls::help_desk(site, &redacted, &markdown, &view.note, link.as_deref()),
+            help_desk: urls::help_desk(site, sent, &markdown),
+            warnings,
             link,
             markdown,
             lines,
@@ -144,13 +179,35 @@ impl Share {
     }
 }
 
+fn redact_without_own_lines(report: &Report, redactor: &mut Redactor) -> Report {
+    let mut report = report.clone();
+    own_lines::remove(&mut report);
+    redactor.redact_report(&report)
+}
+
 /// The line exactly as the link holds it, with its stand-ins marked.
 fn previewed(shared: &Excerpt, report: &Report, redactor: &mut Redactor) -> SharedLine {
     let original = report.text_of(Span::line(shared.file, shared.line)).first();
     let Marked { text, mut marks } = original.map(|line| redactor.redact(&line.text)).unwrap_or_default();
-    // The link may have cut the line.
-    marks.retain(|mark| shared.text.get(mark.range.clone()) == text.get(mark.range.clone()));
+    if text != shared.text {
+        // The link has left the middle of the line out.
+        let same = |(a, b): &(u8, u8)| a == b;
+        let start = text.bytes().zip(shared.text.bytes()).take_while(same).count();
+        let end = text.len() - text.bytes().rev().zip(shared.text.bytes().rev()).take_while(same).count();
+        marks.retain(|mark| mark.range.end <= start || mark.range.start >= end);
+        for Mark { range, .. } in marks.iter_mut().filter(|mark| mark.range.end > start) {
+            *range = range.start + shared.text.len() - text.len()..range.end + shared.text.len() - text.len();
+        }
+    }
     SharedLine { file: shared.file, line: shared.line, text: Marked { text: shared.text.clone(), marks } }
+}
+
+/// The report as `--json` prints it, but redacted, and with a warning that says so. It has no listing or diff.
+pub fn redacted_json(report: &Report, learnt: &Learnt, choices: &Redaction, site: &Site) -> String {
+    let mut redactor = Redactor::new(report, learnt, choices, site);
+    let mut redacted = redact_without_own_lines(report, &mut redactor);
+    redacted.warnings.insert(0, redactor.replaced().notice());
+    serde_json::to_string(&redacted).expect("a report is plain data") + "\n"
 }
 
 fn replacements<'a>(texts: impl Iterator<Item = &'a Marked>) -> Vec<Replacement> {

@@ -33,7 +33,8 @@ fn report_of(text: &str, findings: usize) -> Report {
         evidence: vec![Span::line(0, index as u64 + 1)],
         blame: Some(at.clone()),
         responsibility: Some(Responsibility { claim: claim.clone(), ..Responsibility::default() }),
-        host: some(),
+        // As the same text, it would have every other field redacted.
+        host: Some(format!("n1{}", text.replace('.', ""))),
         kernel: some(),
         fingerprint: text.into(),
         facts: vec![Fact { label: text.into(), value: text.into() }],
@@ -78,7 +79,7 @@ fn keeps_the_view_when_findings_are_left_out() {
         state: vec![("tab".into(), "ranks".into())],
     };
     let (opened, analysis) =
-        reopened(&Share::new(&report, &options(view.clone()), &Site::default()).unwrap());
+        reopened(&Share::new(&report, &Learnt::default(), &options(view.clone()), &Site::default()).unwrap());
     let (got, findings) = (opened.view(), opened.report(&analysis).findings);
     assert_eq!(findings[got.finding.unwrap()].title, "the selected one");
     assert_eq!((got.lines, got.note.as_str(), got.state), (view.lines, "Seen in /home/user1/x", view.state));
@@ -89,8 +90,9 @@ fn keeps_the_view_when_findings_are_left_out() {
 fn a_scattered_rank_set_keeps_its_size() {
     let mut report = report_of("x", 1);
     (0..5000).for_each(|rank| report.findings[0].ranks.insert(Rank(rank * 2)));
-    let (opened, analysis) =
-        reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
+    let (opened, analysis) = reopened(
+        &Share::new(&report, &Learnt::default(), &options(View::default()), &Site::default()).unwrap(),
+    );
     let finding = &opened.report(&analysis).findings[0];
     assert_eq!(finding.ranks, RankSet::default());
     assert!(finding.notes.iter().any(|note| note.text.starts_with("On 5,000 ranks")), "{:?}", finding.notes);
@@ -101,8 +103,9 @@ fn the_senders_verdict_stands_and_brings_no_command_or_url() {
     let mut report = report_of("nothing that any rule knows", 1);
     report.findings[0].next[0].url = Some("https://example.org/x".into());
     report.findings[0].causes[0].url = Some("https://example.org/x".into());
-    let (opened, analysis) =
-        reopened(&Share::new(&report, &options(View::default()), &Site::default()).unwrap());
+    let (opened, analysis) = reopened(
+        &Share::new(&report, &Learnt::default(), &options(View::default()), &Site::default()).unwrap(),
+    );
     let finding = opened.report(&analysis).findings.remove(0);
     assert_eq!((finding.class, &finding.blame), (Class::Abort, &report.findings[0].blame));
     assert_eq!(finding.next, []);
@@ -119,7 +122,8 @@ fn markdown_does_not_say_that_silent_ranks_reported() {
     let mut report = report_of("x", 1);
     let [ranks, reported_by] = ["0,2", "1,3"].map(|set| RankSet::parse(set).unwrap());
     report.findings[0] = Finding { ranks, reported_by, count: 2, ..Finding::default() };
-    let markdown = Share::new(&report, &Options::default(), &Site::default()).unwrap().markdown;
+    let markdown =
+        Share::new(&report, &Learnt::default(), &Options::default(), &Site::default()).unwrap().markdown;
     assert!(
         markdown.contains("2 reports, pointing at 2 ranks (0, 2)\n- **Waiting ranks:** 1, 3"),
         "{markdown}"
@@ -128,7 +132,7 @@ fn markdown_does_not_say_that_silent_ranks_reported() {
 
 #[test]
 fn refuses_what_cannot_fit() {
-    let share = |options| Share::new(&report_of("x", 1), &options, &Site::default());
+    let share = |options| Share::new(&report_of("x", 1), &Learnt::default(), &options, &Site::default());
     assert_eq!(
         share(options(View { note: "x".repeat(501), ..View::default() })),
         Err(ShareError::NoteTooLong)
@@ -149,16 +153,26 @@ fn searches_a_tracker_with_redacted_words_only() {
         tracker_search: Some("https://example.org/issues?q=".into()),
         ..Responsibility::default()
     });
-    let redaction = Redaction { words: vec!["nozzle".into()], keep: Vec::new() };
-    let share = Share::new(&report, &Options { redaction, ..Options::default() }, &Site::default()).unwrap();
+    let redaction = Redaction { words: vec!["nozzle".into()], ..Redaction::default() };
+    let share = Share::new(
+        &report,
+        &Learnt::default(),
+        &Options { redaction, ..Options::default() },
+        &Site::default(),
+    )
+    .unwrap();
     assert_eq!(share.search.unwrap().url, "https://example.org/issues?q=cannot%20open%20on%20co");
 }
 
 #[test]
 fn the_help_desks_address_stays_short_enough() {
     let desk = |setting: &str, text: &str| {
-        let share =
-            Share::new(&report_of(text, 8), &options(View::default()), &Site::parse(setting).unwrap());
+        let share = Share::new(
+            &report_of(text, 8),
+            &Learnt::default(),
+            &options(View::default()),
+            &Site::parse(setting).unwrap(),
+        );
         share.unwrap().help_desk.map(|desk| (desk.url, desk.complete))
     };
     let tracker = "report_url = 'https://example.org/new?title={title}&body={body}'";
@@ -187,7 +201,7 @@ proptest! {
         text in r"(`|```|~~~|</details>|<img src=x>|@name|#123|GH-7|!4|\[a\]\(b\)|www\.a\.b|http://github\.com|\*a\*|_a_|&lt;|:tada:|\$a\$|1\.|---|[ \n\r\\|>-]|a){1,12}",
     ) {
         let view = View { note: text.clone(), ..View::default() };
-        let share = Share::new(&report_of(&text, 2), &options(view), &Site::default()).unwrap();
+        let share = Share::new(&report_of(&text, 2), &Learnt::default(), &options(view), &Site::default()).unwrap();
         let (mut in_block, mut html, mut links, mut blocks) = (false, String::new(), Vec::new(), 0);
         for event in Parser::new_ext(&share.markdown, Extensions::all()) {
             match event {
@@ -211,7 +225,7 @@ proptest! {
 
     #[test]
     fn any_report_fits_and_reopens(text in "\\PC{0,1500}", findings in 1..5usize) {
-        let share = Share::new(&report_of(&text, findings), &options(View::default()), &Site::default()).unwrap();
+        let share = Share::new(&report_of(&text, findings), &Learnt::default(), &options(View::default()), &Site::default()).unwrap();
         prop_assert!(share.link.as_ref().unwrap().len() <= limits::LINK_CHARS);
         prop_assert!(share.markdown.len() < limits::MARKDOWN_CHARS);
         let (opened, analysis) = reopened(&share);

@@ -3,8 +3,8 @@
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::markdown;
-use crate::report::{Finding, Report};
+use super::markdown::{self, Sent};
+use crate::report::Finding;
 use crate::text::clipped;
 use crate::{Site, limits};
 
@@ -58,27 +58,21 @@ pub fn search(finding: &Finding) -> Option<Search> {
 }
 
 /// Fills in the group's `report_url` with the most that its length allows, or falls back to `support_url`.
-pub fn help_desk(
-    site: &Site,
-    report: &Report,
-    whole: &str,
-    note: &str,
-    link: Option<&str>,
-) -> Option<HelpDesk> {
+pub fn help_desk(site: &Site, sent: Sent, whole: &str) -> Option<HelpDesk> {
     let template = site.report_url.as_ref().or(site.support_url.as_ref())?;
     let is_mail = template.starts_with("mailto:");
     let most = if is_mail { limits::MAILTO_CHARS } else { limits::REPORT_URL_CHARS };
-    let title = component(&clipped(&markdown::title(report).replace('`', ""), 150));
+    let title = component(&clipped(&markdown::title(sent.report).replace('`', ""), 150));
     let filled = |body: &str| {
         let body = if is_mail { body.replace('\n', "\r\n") } else { body.to_owned() };
         template.replace("{title}", &title).replace("{body}", &component(&body))
     };
     // The link holds the evidence too, so that is the first thing to go.
-    let unquoted = link.map(|_| markdown::render(report, &[], note, link));
+    let unquoted = sent.link.map(|_| markdown::render(sent, &[]));
     let mut reports = std::iter::once(whole).chain(unquoted.as_deref()).map(filled);
     if let Some(url) = reports.find(|url| url.len() <= most) {
         return Some(HelpDesk { url, complete: template.contains("{body}") });
     }
-    let brief = link.map(|link| filled(&markdown::brief(report, link))).filter(|url| url.len() <= most);
+    let brief = markdown::brief(sent).map(|brief| filled(&brief)).filter(|url| url.len() <= most);
     Some(HelpDesk { url: brief.unwrap_or_else(|| filled("Paste the report here.")), complete: false })
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::loader::{Subject, Written};
+use super::placeholders::{self, Placeholder, has_fact, has_group};
 use super::{Site, SiteCheck, SiteError};
 use crate::job::Job;
 use crate::knowledge::{Nature, Rule, Scope, Symptom};
@@ -28,6 +29,8 @@ impl Site {
                     "it runs on every line, which is slow on large logs; give it a `literal` of 5 or more characters that every matching line holds",
                 ));
             }
+            let unfilled = unfilled_placeholders(subject, examples, self);
+            check.errors.extend(unfilled.iter().map(|placeholder| problem(&placeholder.problem())));
             for example in examples {
                 let outcome = match subject {
                     Subject::Rule(rule) => try_example(rule, example, self).map(drop),
@@ -38,6 +41,41 @@ impl Site {
         }
         check
     }
+}
+
+fn unfilled_placeholders(subject: &Subject, examples: &[String], site: &Site) -> Vec<Placeholder> {
+    let knowledge = site.knowledge();
+    let rules = || knowledge.rules.iter();
+    let mut left = Vec::new();
+    match subject {
+        Subject::Rule(rule) => {
+            left.extend(placeholders::in_title(&rule.meaning.title));
+            left.extend(placeholders::in_advice(&rule.meaning.causes, &rule.remedy));
+            left.retain(|it| !has_fact(rule.matcher.patterns(), &it.name));
+            if rule.matcher.scope != Scope::Line {
+                let envelopes = || rules().filter(|other| other.matcher.wraps);
+                left.retain(|it| {
+                    !envelopes().any(|envelope| has_fact(envelope.matcher.patterns(), &it.name))
+                });
+            }
+        }
+        Subject::Symptom(program, index) => {
+            let symptom = &program.symptoms[*index];
+            left.extend(placeholders::in_advice(&symptom.causes, &symptom.remedy));
+            left.retain(|it| !has_group(symptom.pattern.iter(), &it.name));
+            // Its fault may be any rule's.
+            left.retain(|it| !rules().any(|rule| has_fact(rule.matcher.patterns(), &it.name)));
+        }
+    }
+    // Formats written in Rust give facts too, such as a Python `exception`, and only an example shows those.
+    for example in examples {
+        if !left.is_empty()
+            && let Ok(analysis) = analyse(example, site)
+        {
+            left.retain(|it| analysis.job.folds.iter().all(|fold| fold.event.fact(&it.name).is_none()));
+        }
+    }
+    left
 }
 
 /// Whether the fault in `example` is taken for `symptom`.

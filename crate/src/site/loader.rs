@@ -50,6 +50,9 @@ impl<'a> Source<'a> {
             if line.trim_start().strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with('=')) {
                 return Some(offset);
             }
+            if offset > start && line.trim_start().starts_with("[[") {
+                break;
+            }
             offset += line.len();
         }
         None

@@ -4,6 +4,7 @@ pub mod check;
 mod file;
 mod loader;
 mod pack;
+mod placeholders;
 mod validate;
 
 use std::fmt;
@@ -123,7 +124,7 @@ impl fmt::Debug for Own {
 pub struct SiteCheck {
     /// How many rules the file has.
     pub rules: usize,
-    /// Examples that do not give their rule's finding.
+    /// Examples that do not give their rule's finding, and placeholders that nothing fills.
     pub errors: Vec<SiteError>,
     /// Rules that work, but slowly.
     pub warnings: Vec<SiteError>,

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::knowledge::{Bug, Knowledge, Program, Rule, Scope, Symptom};
+use crate::knowledge::{Bug, Knowledge, Matcher, Program, Rule, Scope, Symptom};
+use crate::pattern::Pattern;
 use crate::report::Class;
 
 /// What is wrong with a rule, and with which key if that is present.
@@ -17,11 +18,12 @@ fn fail(key: Option<&'static str>, problem: &str) -> Result<(), Mistake> {
 
 pub fn rule(rule: &Rule, has_new_id: bool, knowledge: &Knowledge) -> Result<(), Mistake> {
     let Some(pattern) = &rule.matcher.pattern else { return fail(None, "it needs a `pattern`") };
-    if let Some(error) = pattern.error() {
-        return fail(Some("pattern"), &format!("bad pattern: {error}"));
-    }
-    if let Some(error) = rule.matcher.patterns().find_map(|pattern| pattern.error()) {
-        return fail(None, &format!("bad pattern: {error}"));
+    for (key, pattern) in patterns_by_key(&rule.matcher) {
+        if let Some(error) = pattern.error() {
+            let place =
+                if key == "pattern" { String::new() } else { format!(" in `{key}`, `{}`", pattern.source()) };
+            return fail(Some(key), &format!("bad pattern{place}: {error}"));
+        }
     }
     if pattern.is_match("") {
         return fail(Some("pattern"), "its pattern matches every line");
@@ -45,6 +47,19 @@ pub fn rule(rule: &Rule, has_new_id: bool, knowledge: &Knowledge) -> Result<(), 
         return fail(Some("steps"), &format!("there is no step `{step}`"));
     }
     rule.remedy.url.as_deref().map_or(Ok(()), link).or_else(|problem| fail(Some("url"), &problem))
+}
+
+fn patterns_by_key(matcher: &Matcher) -> Vec<(&'static str, &Pattern)> {
+    let Matcher { pattern, unless, body, end, details, before, given, .. } = matcher;
+    let mut all = Vec::new();
+    for (key, single) in [("pattern", pattern), ("unless", unless), ("body", body), ("end", end)] {
+        all.extend(single.iter().map(|pattern| (key, pattern)));
+    }
+    for (key, list) in [("details", details), ("before", before)] {
+        all.extend(list.iter().map(|pattern| (key, pattern)));
+    }
+    all.extend(given.values().map(|pattern| ("given", pattern)));
+    all
 }
 
 pub fn bug(bug: &Bug) -> Result<(), String> {

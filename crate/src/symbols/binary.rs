@@ -53,8 +53,10 @@ pub enum Fit {
     NotPlaced,
     /// Frames lie in it, with nothing to check them by.
     Unchecked,
-    /// The log's build id, names or return addresses agree with it.
-    Confirmed,
+    /// The log's names or return addresses agree with it, as they still do after an edit that moves none of them.
+    Consistent,
+    /// The log has its build id.
+    Proven,
     /// The log contradicts it, in the way described.
     OtherBuild(String),
 }
@@ -92,9 +94,18 @@ impl Binary {
 
     /// Whether it has given lines under the name of that other file.
     pub fn has_served_as(&self, file: &str) -> bool {
-        self.fit == Fit::Confirmed
-            && self.lines.is_ok()
-            && self.names.iter().any(|name| stem(name) == stem(file))
+        matches!(self.fit, Fit::Consistent | Fit::Proven) && self.lines.is_ok() && self.goes_by(file)
+    }
+
+    /// Whether it takes the place of a binary that was given before it.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        let gives_lines =
+            matches!(self.fit, Fit::Unchecked | Fit::Consistent | Fit::Proven) && self.lines.is_ok();
+        gives_lines && earlier.fit != Fit::Proven && earlier.names.iter().any(|name| self.goes_by(name))
+    }
+
+    fn goes_by(&self, file: &str) -> bool {
+        self.names.iter().any(|name| stem(name) == stem(file))
     }
 
     pub fn has_code_at(&self, address: u64) -> bool {
@@ -164,7 +175,7 @@ impl Binary {
             (Fit::Unchecked, _) => format!(
                 "Nothing in the log confirms that {name} is the build that ran. If it is not, its lines are wrong."
             ),
-            (Fit::Confirmed, _) => return None,
+            (Fit::Consistent | Fit::Proven, _) => return None,
         })
     }
 

@@ -34,13 +34,21 @@ pub trait Source: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Source for T {}
 
-/// The binaries given so far.
+/// The binaries given so far, the latest last.
 #[derive(Default)]
 pub struct Symbols {
     /// A lookup seeks in the file, parses more DWARF, and records whether the binary fits the log.
     binaries: Mutex<Vec<Binary>>,
     /// The files that were refused, by name.
     refusals: Vec<(CompactString, Refusal)>,
+}
+
+/// What looking stacks up leaves in doubt.
+#[derive(Default)]
+struct Doubts {
+    warnings: Vec<String>,
+    /// The log line of each frame whose source line is from a binary that no build id confirms, and that binary.
+    unconfirmed: Vec<(u64, CompactString)>,
 }
 
 impl Symbols {
@@ -51,8 +59,11 @@ impl Symbols {
         let read =
             if binaries.len() < limits::BINARIES { elf::read(&name, source) } else { Err(Refusal::TooMany) };
         match read {
-            Ok(new) => match binaries.iter_mut().find(|old| old.is_same_build(&new)) {
-                Some(old) => old.merge(new),
+            Ok(new) => match binaries.iter().position(|old| old.is_same_build(&new)) {
+                Some(index) => {
+                    let old = binaries.remove(index);
+                    binaries.push_mut(old).merge(new);
+                }
                 None => binaries.push(new),
             },
             Err(refusal) => self.refusals.push((name, refusal)),
@@ -62,23 +73,37 @@ impl Symbols {
     /// `stack` with function, file, line and inlined callers filled in where the log lacks a line.
     /// `interrupted` is the frame that a signal interrupted, whose address is not a return address.
     ///
-    /// A binary that contradicts one stack is not trusted for any later one.
+    /// A binary that contradicts one stack is not trusted for any later one. Of those that fit, the latest counts.
     fn resolve(
         &self,
         stack: &RawStack,
         interrupted: Option<usize>,
         map: Option<&MemoryMap>,
-        warnings: &mut Vec<String>,
+        doubts: &mut Doubts,
     ) -> RawStack {
         let trace = Trace { frames: &stack.frames, interrupted, map };
         let mut found: Vec<Vec<RawFrame>> = vec![Vec::new(); stack.frames.len()];
-        for binary in self.binaries().iter_mut().filter(|binary| !matches!(binary.fit, Fit::OtherBuild(_))) {
+        let has_line = |frames: &[RawFrame]| frames.iter().any(|frame| frame.line.is_some());
+        let mut binaries = self.binaries();
+        for at in (0..binaries.len()).rev() {
+            let (given, later) = binaries.split_at_mut(at + 1);
+            let binary = &mut given[at];
+            if matches!(binary.fit, Fit::OtherBuild(_)) {
+                continue;
+            }
             let placement = placement::place(&trace, binary);
             binary.record(placement.fit);
+            if later.iter().any(|later| later.replaces(binary)) {
+                continue;
+            }
             for (index, address) in placement.addresses {
-                if stack.frames[index].line.is_none() && found[index].iter().all(|frame| frame.line.is_none())
-                {
-                    found[index] = binary.frames_at(address, &stack.frames[index], warnings);
+                let logged = &stack.frames[index];
+                if logged.line.is_some() || has_line(&found[index]) {
+                    continue;
+                }
+                found[index] = binary.frames_at(address, logged, &mut doubts.warnings);
+                if binary.fit != Fit::Proven && has_line(&found[index]) {
+                    doubts.unconfirmed.push((logged.log_line, binary.names[0].clone()));
                 }
             }
         }

@@ -62,6 +62,7 @@ pub fn place(trace: &Trace<'_>, binary: &mut Binary) -> Placement {
         }
         (logged, own) => logged.is_some() && own.is_some(),
     };
+    let agreeing = if is_proven { Fit::Proven } else { Fit::Consistent };
 
     let bias = match stated_bias(&members, trace.map, binary) {
         Ok(bias) => bias,
@@ -70,7 +71,7 @@ pub fn place(trace: &Trace<'_>, binary: &mut Binary) -> Placement {
     let has_offsets = members.iter().any(|member| own_address(member.frame, binary).is_some());
     if bias.is_none() && !has_offsets {
         return match guess(trace, &members, binary) {
-            Some(attempt) => Placement { fit: Fit::Confirmed, addresses: attempt.addresses },
+            Some(attempt) => Placement { fit: agreeing, addresses: attempt.addresses },
             None if any_named => nowhere(Fit::NotPlaced),
             None => nowhere(Fit::Unused),
         };
@@ -79,7 +80,7 @@ pub fn place(trace: &Trace<'_>, binary: &mut Binary) -> Placement {
         Err(how) => nowhere(Fit::OtherBuild(how)),
         Ok(attempt) if attempt.addresses.is_empty() => nowhere(Fit::Unused),
         Ok(Attempt { addresses, agreements, .. }) => {
-            let fit = if is_proven || agreements > 0 { Fit::Confirmed } else { Fit::Unchecked };
+            let fit = if is_proven || agreements > 0 { agreeing } else { Fit::Unchecked };
             Placement { fit, addresses }
         }
     }

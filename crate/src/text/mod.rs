@@ -2,12 +2,14 @@
 
 pub mod bytes;
 mod memo;
+mod order;
 pub mod parse;
 mod printed;
 pub mod tokens;
 
 pub use memo::Memo;
-pub use printed::{is_plain, strip};
+pub use order::Order;
+pub use printed::{is_plain, shown, strip};
 
 /// The last component of a Unix or Windows path.
 pub fn base_name(path: &str) -> &str {
@@ -43,6 +45,28 @@ pub fn clipped(text: &str, most: usize) -> String {
         let start = &text[..text.floor_char_boundary(most)];
         format!("{}…", start.rfind(' ').map_or(start, |space| &start[..=space]))
     }
+}
+
+/// Stands where [`abridged`] has left the middle of a line out.
+pub const GAP_MARK: &str = " […] ";
+
+/// About `most` bytes of a line, from both its ends: a message may follow a long progress bar.
+pub fn abridged(line: &str, most: usize) -> String {
+    if line.len() <= most {
+        return line.to_owned();
+    }
+    // Between words, since redaction would not know half of a key or an address.
+    let start = &line[..line.floor_char_boundary(most / 2)];
+    let end = &line[line.ceil_char_boundary(line.len() - most / 2)..];
+    let start = start.rsplit_once(' ').map_or(start, |(words, _)| words);
+    let end = end.split_once(' ').map_or(end, |(_, words)| words);
+    [start.trim_end(), GAP_MARK, end.trim_start()].concat()
+}
+
+/// Whether `c` could make the text around it read as something else: a control, or a change of direction.
+pub fn is_disruptive(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}' | '\u{61c}')
 }
 
 /// Log text as a code span in prose. A backtick in it would end the span.

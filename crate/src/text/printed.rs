@@ -1,10 +1,13 @@
 //! What a terminal would print of a line.
 
+use std::borrow::Cow;
+
 use std::str::Chars;
 
 use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
 
 use super::bytes::{Block, all_within, find_from};
+use super::is_disruptive;
 
 /// Collects what a terminal would print, dropping escape sequences and control characters.
 struct Printed<'a> {
@@ -19,7 +22,7 @@ impl Printed<'_> {
         match c {
             '\u{a0}' => self.text.push(' '),
             '\u{feff}' | '\u{200b}' => {}
-            c if c.is_control() && !matches!(c, '\t' | '\r') => {}
+            c if is_disruptive(c) && !matches!(c, '\t' | '\r') => {}
             c => self.text.push(c),
         }
     }
@@ -36,6 +39,16 @@ impl Perform for Printed<'_> {
             self.push(char::from(byte));
         }
     }
+}
+
+/// A line as a terminal shows it.
+pub fn shown(raw: &str) -> Cow<'_, str> {
+    if is_plain(raw) {
+        return Cow::Borrowed(raw);
+    }
+    let mut text = String::new();
+    strip(raw, &mut text);
+    Cow::Owned(text)
 }
 
 /// Appends `raw` without colour codes, no-break spaces or control characters other than tab and CR.

@@ -26,7 +26,7 @@ pub fn section(finding: &Finding, case: &Case, job: &Job) -> Option<Section> {
         is_dull: end - start < WIDE_GAP,
         row: Row::new(Tone::Absent, &Address(start).to_string(), "nothing listed", &size(end - start)),
     };
-    for parts in map.regions.chunk_by(|a, b| a.name == b.name && b.start - a.end < WIDE_GAP) {
+    for parts in map.regions.chunk_by(|a, b| a.name == b.name && b.start == a.end) {
         let (first, end) = (&parts[0], parts[parts.len() - 1].end);
         if reached < first.start {
             stretches.push(gap(reached, first.start));
@@ -70,6 +70,9 @@ pub fn section(finding: &Finding, case: &Case, job: &Job) -> Option<Section> {
     }
     let mut section = Section::list("Address space", Layout::Regions, folded(stretches));
     section.caption = "From the process's memory map, lowest address first.".to_owned();
+    if job.files[file].has_gaps {
+        section.remark("These lines are not the whole log, so mappings may be missing.");
+    }
     Some(section)
 }
 

@@ -4,6 +4,7 @@ use super::codes::{gpu_error_row, signal_row, status_row, xid_row};
 use super::figure::{Layout, Row, Section};
 use crate::knowledge::{Code, Knowledge};
 use crate::read::gpu_codes::error_in;
+use crate::text::Order;
 
 /// Words around a code that say nothing of which it is.
 const FILLERS: [&str; 6] = ["code", "with", "core", "dumped", "returned", "process"];
@@ -32,7 +33,7 @@ pub fn codes_named(query: &str, knowledge: &Knowledge) -> Vec<Section> {
     let asked = words.iter().find_map(|word| word.parse().ok());
     statuses.extend(asked.filter(|status| STATUSES.contains(status) && !statuses.contains(status)));
     let mut errors: Vec<_> = tables.gpu_errors.iter().collect();
-    errors.sort_by_key(|error| error.number);
+    errors.order_by(|error| error.number);
     let signals = tables.signals.iter().map(|it| Entry { row: signal_row(it), aliases: it.words.join(" ") });
     let errors = errors.into_iter().map(|it| Entry { row: gpu_error_row(it), aliases: it.names.join(" ") });
     let xids = numbers(&tables.xids).into_iter().map(|number| xid_row(number, knowledge));

@@ -1,20 +1,18 @@
 //! The last kernel launches in a trace, and the arguments of the very last.
 
 use super::figure::{Layout, Row, Section, Tone};
-use crate::diagnose::kernel_label;
-use crate::knowledge::Knowledge;
+use crate::diagnose::{Diagnosis, kernel_label};
 use crate::read::stack::demangle;
-use crate::read::{Dispatch, Event};
+use crate::read::{Buffer, Dispatch, Event};
 use crate::report::{Address, Span};
 use crate::text::{counted, cut};
 
-/// The driver reports a fault's page, not its exact address.
-const PAGE: u64 = 0x1000;
-
-pub fn sections(event: &Event, knowledge: &Knowledge) -> Vec<Section> {
-    let Some(last) = event.gpu.dispatches.last() else { return Vec::new() };
+pub fn sections(event: &Event, diagnosis: Diagnosis<'_>) -> Vec<Section> {
+    let (all, processes) = (&event.gpu.dispatches, event.gpu.traced_pids().len());
+    let Some(last) = all.last() else { return Vec::new() };
     let mut rows = Vec::new();
-    for (back, dispatch) in event.gpu.dispatches.iter().rev().enumerate() {
+    for (index, dispatch) in all.iter().enumerate().rev() {
+        let back = all[index + 1..].iter().filter(|later| processes < 2 || later.pid == dispatch.pid).count();
         let full = demangle(&dispatch.kernel).name;
         let shape = dispatch.blocks.zip(dispatch.threads);
         let shape =
@@ -24,13 +22,26 @@ pub fn sections(event: &Event, knowledge: &Knowledge) -> Vec<Section> {
         } else {
             (Tone::Plain, format!("{back} before"))
         };
-        let row = Row::new(tone, &lead, &kernel_label(&full, knowledge), &shape.unwrap_or_default());
+        let row =
+            Row::new(tone, &lead, &kernel_label(&full, diagnosis.knowledge), &shape.unwrap_or_default());
+        let badge = match dispatch.pid {
+            Some(pid) if processes > 1 => format!("pid {pid}"),
+            _ => String::new(),
+        };
         let full = if full == row.name { String::new() } else { full };
-        rows.push(Row { line: lines(dispatch, event), full, ..row });
+        rows.push(Row { line: lines(dispatch, event), full, badge, ..row });
     }
     let mut launches = Section::list("Dispatches before the fault", Layout::Table, rows);
     if !last.named_by_runtime {
         launches.caption = "Launches are asynchronous, so an earlier one may be at fault.".to_owned();
+    }
+    if processes > 1 {
+        launches.remark(&format!(
+            "They are from {processes} processes, and the log does not show which one faulted."
+        ));
+    }
+    if diagnosis.job.files[event.extent.span.file].has_gaps {
+        launches.remark("These lines are not the whole log, so dispatches may be missing.");
     }
     let mut arguments = Section::list("Arguments of the last dispatch", Layout::Table, printed(last, event));
     if last.arguments.is_empty() {
@@ -91,10 +102,9 @@ fn printed(dispatch: &Dispatch, event: &Event) -> Vec<Row> {
             (row.tone, row.badge) = (Tone::Notable, "pointer".to_owned());
             pointer.split(' ').next().unwrap_or_default().clone_into(&mut row.name);
         }
-        if let Some((start, end)) = buffer(text) {
-            row.detail = format!("in a buffer of {}", counted(end - start, "byte"));
-            let page = event.memory.address.map(|address| address.0 / PAGE);
-            if page == Some(end.div_ceil(PAGE)) {
+        if let Some(buffer) = Buffer::of(text) {
+            row.detail = format!("in a buffer of {}", counted(buffer.size(), "byte"));
+            if event.memory.address.is_some_and(|address| buffer.ends_just_before(address)) {
                 row.tone = Tone::Fault;
                 row.detail += ", and the fault is in the first page after it";
             }
@@ -102,11 +112,6 @@ fn printed(dispatch: &Dispatch, event: &Event) -> Vec<Row> {
         rows.push(Row { line: nth_line(dispatch, event, index, |text| text.contains(" Arg")), ..row });
     }
     rows
-}
-
-fn buffer(argument: &str) -> Option<(u64, u64)> {
-    let (start, end) = cut(cut(cut(argument, "obj:[")?.1, "]")?.0, "-")?;
-    Some((Address::parse(start)?.0, Address::parse(end)?.0)).filter(|(start, end)| start < end)
 }
 
 /// HCC's untyped words, in pairs.

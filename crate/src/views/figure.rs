@@ -58,6 +58,14 @@ impl Section {
         Self::new(heading, layout, Figure::Rows(rows))
     }
 
+    /// Adds a sentence to the caption.
+    pub(super) fn remark(&mut self, sentence: &str) {
+        if !self.caption.is_empty() {
+            self.caption.push(' ');
+        }
+        self.caption += sentence;
+    }
+
     /// The rows of a list; none for another figure.
     pub fn rows(&self) -> &[Row] {
         match &self.figure {
@@ -213,7 +221,7 @@ pub struct Cell {
     pub title: String,
     /// The rank, or the one in a bin that gave it its tone.
     pub rank: Option<Rank>,
-    /// Where that rank reported, if that was kept.
+    /// Where to look for that rank. Without one, the page shows its lines alone.
     pub line: Option<Span>,
 }
 

@@ -1,9 +1,9 @@
 //! The kernel, and which of its blocks and threads faulted.
 
 use super::figure::{Cell, Cells, Figure, Layout, Row, Section, Tone};
-use super::{block, dispatches};
-use crate::diagnose::Case;
-use crate::knowledge::Knowledge;
+use super::{block, dispatches, partial_link};
+use crate::diagnose::{Case, Diagnosis};
+use crate::limits::GPU_THREADS;
 use crate::read::GpuThread;
 use crate::report::{Confidence, Finding};
 use crate::text::counted;
@@ -11,7 +11,7 @@ use crate::text::counted;
 /// Cells in a row: one warp.
 const COLUMNS: u32 = 32;
 
-pub fn sections(finding: &Finding, case: &Case, knowledge: &Knowledge) -> Vec<Section> {
+pub fn sections(finding: &Finding, case: &Case, diagnosis: Diagnosis<'_>) -> Vec<Section> {
     let (event, gpu) = (case.event(), &case.fold.gpu);
     if gpu.bounds.is_none() && event.gpu.dispatches.is_empty() {
         return Vec::new();
@@ -31,25 +31,30 @@ pub fn sections(finding: &Finding, case: &Case, knowledge: &Knowledge) -> Vec<Se
     let mut sections = vec![Section::list("", Layout::Table, rows)];
     if let Some((low, high)) = gpu.bounds {
         let (kept, count) = (&gpu.threads, case.fold.count);
-        let has_more = count > kept.len() as u64;
-        sections.push(lattice("block", (low, high), kept, has_more, |thread| thread.block));
+        let has_more = kept.len() == GPU_THREADS && count > kept.len() as u64;
+        let mut blocks = lattice("block", (low, high), kept, has_more, |thread| thread.block);
         let mut threads = lattice("thread", (low, high), kept, has_more, |thread| thread.thread);
-        threads.caption = match has_more {
-            true => format!(
+        if let Some(sentence) = partial_link(finding, case) {
+            blocks.remark(&sentence);
+            threads.remark(&sentence);
+        } else if has_more {
+            threads.remark(&format!(
                 "Solid cells are from the first {} of {}. The rest lie among them and the tinted cells.",
                 kept.len(),
                 counted(count, "report")
-            ),
-            false => format!(
+            ));
+        } else {
+            threads.remark(&format!(
                 "Solid cells are from {}. A checker prints only so many, so others may have faulted too.",
-                counted(count, "report")
-            ),
-        } + " The log does not give the launch's size.";
+                counted(kept.len() as u64, "report")
+            ));
+        }
+        threads.remark("The log does not give the launch's size.");
         threads.evidence.clone_from(&finding.evidence);
-        sections.push(threads);
-        sections.extend(block::section(case));
+        sections.extend([blocks, threads]);
+        sections.extend(block::sections(finding, case));
     }
-    sections.extend(dispatches::sections(event, knowledge));
+    sections.extend(dispatches::sections(event, diagnosis));
     sections.retain(|section| !matches!(&section.figure, Figure::Rows(rows) if rows.is_empty()));
     sections
 }

@@ -11,6 +11,8 @@ mod dispatches;
 mod environment;
 mod figure;
 mod gpu;
+mod interleaving;
+mod rank_lines;
 mod ranks;
 mod stack;
 mod stack_tree;
@@ -23,6 +25,7 @@ pub use figure::{Bar, Cell, Cells, Figure, Layout, Row, Section, Tone, Topic, Vi
 use crate::Analysis;
 use crate::diagnose::{Case, Diagnosis};
 use crate::report::{Finding, Report};
+use crate::text::counted;
 
 /// The views of one finding and of the job around it. `report` is the analysis's own, or a link's.
 pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Vec<View> {
@@ -31,14 +34,14 @@ pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Ve
     let case = finding.and_then(|finding| case_of(finding, diagnosis));
     let (mut memory, mut on_gpu) = (Vec::new(), Vec::new());
     if let Some((finding, case)) = finding.zip(case) {
-        memory.extend(block::section(case));
+        memory.extend(block::sections(finding, case));
         memory.extend(address_space::section(finding, case, diagnosis.job));
-        on_gpu = gpu::sections(finding, case, diagnosis.knowledge);
+        on_gpu = gpu::sections(finding, case, diagnosis);
     }
     let mut of_ranks = ranks::sections(report, diagnosis);
-    of_ranks.extend(stack_tree::section(diagnosis));
+    of_ranks.extend(stack_tree::section(report, diagnosis));
     let all = [
-        (Topic::Stack, finding.map(stack::sections).unwrap_or_default()),
+        (Topic::Stack, finding.map(|finding| stack::sections(finding, case, diagnosis)).unwrap_or_default()),
         (Topic::Ranks, of_ranks),
         (Topic::Memory, memory),
         (Topic::Gpu, on_gpu),
@@ -67,5 +70,13 @@ pub(crate) fn case_of<'a>(finding: &Finding, diagnosis: Diagnosis<'a>) -> Option
             (span.file, span.first_line) == (cited.file, cited.first_line)
         };
         diagnosis.cases.iter().find(starts_there)
+    })
+}
+
+/// What a picture of `case` must say if it is from a link that holds only some of the finding's reports.
+fn partial_link(finding: &Finding, case: &Case) -> Option<String> {
+    let (held, all) = (case.fold.count, finding.count);
+    (held < all).then(|| {
+        format!("This link holds only {held} of {}, and the rest are not drawn.", counted(all, "report"))
     })
 }

@@ -1,8 +1,10 @@
 //! Every rank of the job as a cell: culprit, victim or silent.
 
 use super::figure::{Cell, Cells, Figure, Layout, Row, Section, Tone};
-use crate::diagnose::{Case, Diagnosis};
-use crate::job::{Job, Process};
+use super::rank_lines;
+use crate::diagnose::{Case, Diagnosis, echoes_of};
+use crate::job::Job;
+use crate::knowledge::Nature;
 use crate::report::{Rank, RankSet, Report, Role, Span};
 use crate::text::counted;
 
@@ -25,11 +27,16 @@ pub fn sections(report: &Report, diagnosis: Diagnosis<'_>) -> Vec<Section> {
     let job = diagnosis.job;
     let stated = job.profile.world_size.unwrap_or(0);
     let mut everyone = RankSet::default();
-    let of_findings = report.findings.iter().flat_map(|finding| [&finding.ranks, &finding.reported_by]);
-    for set in of_findings.chain(job.folds.iter().map(|fold| &fold.ranks)) {
-        everyone.insert_range(0, set.last().map_or(0, |rank| rank.0).max(stated.saturating_sub(1)));
+    // A link's findings may have ranks that its lines do not.
+    let of_findings =
+        report.findings.iter().flat_map(|finding| [finding.ranks.last(), finding.reported_by.last()]);
+    if let Some(Rank(highest)) = of_findings.chain([job.profile.highest_rank]).flatten().max() {
+        everyone.insert_range(0, highest);
     }
-    let (size, fates) = (everyone.len(), fates(report, everyone, job));
+    let has_unranked = has_unranked_failures(report, diagnosis);
+    // A link may have left out what the other ranks said.
+    let rest = if has_unranked || job.has_gaps() { "Not known" } else { "Silent" };
+    let (size, fates) = (everyone.len(), fates(report, everyone, rest));
     if size < 2 || fates.iter().all(|fate| fate.tone == Tone::Absent) {
         return Vec::new();
     }
@@ -37,7 +44,7 @@ pub fn sections(report: &Report, diagnosis: Diagnosis<'_>) -> Vec<Section> {
     let mut cells: Vec<_> = (0..size.div_ceil(bin))
         .filter_map(|index| cell(&fates, (index * bin) as u32, ((index * bin + bin).min(size) - 1) as u32))
         .collect();
-    add_lines(&mut cells, bin, diagnosis);
+    rank_lines::add(&mut cells, report, diagnosis);
     let layout = match cells.len() {
         ..=128 => Layout::Numbered,
         129..=1024 => Layout::Dots,
@@ -48,11 +55,8 @@ pub fn sections(report: &Report, diagnosis: Diagnosis<'_>) -> Vec<Section> {
     if bin > 1 {
         grid.caption = format!("Each cell is {}, and shows the worst among them.", counted(bin, "rank"));
     }
-    let names_no_rank = |case: &Case| {
-        case.role != Role::Noise && case.fold.reporters().any(|who| who.pid.is_some() && who.rank.is_none())
-    };
-    if fates.iter().any(|fate| fate.tone == Tone::Absent) && diagnosis.cases.iter().any(names_no_rank) {
-        grid.caption += " Some reports give a pid and no rank, and may be from the hollow cells.";
+    if has_unranked && fates.iter().any(|fate| fate.tone == Tone::Absent) {
+        grid.remark("Some failures name no rank, and may be those of the hollow cells.");
     }
     let row = |fate: &Fate| {
         let (name, detail) = describe(&fate.ranks);
@@ -70,8 +74,30 @@ pub fn describe(ranks: &RankSet) -> (String, String) {
     }
 }
 
-/// Each rank has the first fate that fits it. A fate that no rank had is left out.
-fn fates(report: &Report, mut rest: RankSet, job: &Job) -> Vec<Fate> {
+/// Whether some process failed whose rank is not known, so that no rank can be called silent.
+fn has_unranked_failures(report: &Report, diagnosis: Diagnosis<'_>) -> bool {
+    let is_placed =
+        report.primary().is_some_and(|finding| finding.rank.is_some() && finding.reported_by.is_empty());
+    let mut of_culprit = Vec::new();
+    if is_placed && let Some(primary) = diagnosis.primary() {
+        of_culprit = echoes_of(primary, diagnosis.cases);
+        of_culprit.push(primary);
+    }
+    let is_by_a_process = |case: &&Case| {
+        let is_about_the_job =
+            matches!(case.nature, Nature::Verdict | Nature::Stop | Nature::Aftermath | Nature::Launcher);
+        case.role != Role::Noise && !is_about_the_job
+    };
+    diagnosis.cases.iter().filter(is_by_a_process).any(|case| {
+        let unranked = case.fold.processes.iter().filter(|process| process.who.rank.is_none());
+        let processes: u64 =
+            unranked.map(|process| if process.who.pid.is_some() { 1 } else { process.count }).sum();
+        processes > u64::from(of_culprit.iter().any(|own| std::ptr::eq(*own, case)))
+    })
+}
+
+/// Each rank has the first fate that fits it, or else `last_name`. A fate that no rank had is left out.
+fn fates(report: &Report, mut rest: RankSet, last_name: &'static str) -> Vec<Fate> {
     let waited = report.primary().is_some_and(|finding| !finding.reported_by.is_empty());
     // With no culprit named, a rank that failed later may be the culprit itself.
     let has_culprit = waited || report.primary().is_some_and(|finding| !finding.ranks.is_empty());
@@ -97,9 +123,7 @@ fn fates(report: &Report, mut rest: RankSet, job: &Job) -> Vec<Fate> {
         fates.push(Fate { tone: Tone::of(role), name, ranks: rest.without(&left), line });
         rest = left;
     }
-    // A link may have left out what these ranks said.
-    let name = if job.has_gaps() { "Not known" } else { "Silent" };
-    fates.push(Fate { tone: Tone::Absent, name, ranks: rest, line: None });
+    fates.push(Fate { tone: Tone::Absent, name: last_name, ranks: rest, line: None });
     fates.retain(|fate| !fate.ranks.is_empty());
     fates
 }
@@ -115,20 +139,6 @@ fn cell(fates: &[Fate], first: u32, last: u32) -> Option<Cell> {
         title += &format!(", among {first}-{last}");
     }
     Some(Cell { tone: fate.tone, title, rank: Some(Rank(rank)), line: None })
-}
-
-/// Links cells to their ranks' own reports, the gravest first.
-fn add_lines(cells: &mut [Cell], bin: u64, diagnosis: Diagnosis<'_>) {
-    for case in diagnosis.cases.iter().filter(|case| case.role != Role::Noise) {
-        for Process { who, first, .. } in
-            case.members.iter().flat_map(|it| &diagnosis.job.folds[it.fold].processes)
-        {
-            let cell = who.rank.and_then(|rank| cells.get_mut((u64::from(rank.0) / bin) as usize));
-            if let Some(cell) = cell.filter(|cell| cell.rank == who.rank) {
-                cell.line.get_or_insert(Span::line(first.file, first.first_line));
-            }
-        }
-    }
 }
 
 /// Groups one cell for each rank, in order, by host if most ranks' hosts are known.

@@ -1,8 +1,10 @@
 //! A finding's stacks, with the user's frames in the open and the rest folded.
 
 use super::figure::{Layout, Row, Section, Tone, some_of};
+use super::interleaving::is_interleaved;
+use crate::diagnose::{Case, Diagnosis};
 use crate::report::{Finding, Frame, Location, Owner, StackKind};
-use crate::text::{base_name, clipped, counted};
+use crate::text::{base_name, clipped, code, counted};
 
 /// A run of library frames, or of one recursive call, is folded from this length.
 const FOLDED_RUN: usize = 3;
@@ -12,7 +14,7 @@ const OPEN_FRAMES: usize = 8;
 const OPEN_ROWS: usize = 24;
 const NAME_BYTES: usize = 100;
 
-pub fn sections(finding: &Finding) -> Vec<Section> {
+pub fn sections(finding: &Finding, case: Option<&Case>, diagnosis: Diagnosis<'_>) -> Vec<Section> {
     use StackKind::{Allocation, Conflict, Fault, Free, Origin};
     let compares = |kind| matches!(kind, Allocation | Free | Origin | Conflict);
     let side_by_side = finding.stacks.iter().any(|stack| compares(stack.kind));
@@ -41,6 +43,16 @@ pub fn sections(finding: &Finding) -> Vec<Section> {
             section.caption = format!("The log has {} further out.", counted(stack.omitted, "more frame"));
         }
         sections.push(section);
+    }
+    let Some(first) = sections.first_mut() else { return sections };
+    if case.is_some_and(|case| is_interleaved(case.event())) {
+        first.remark("Several processes wrote at once here, so some of these frames may be another's.");
+    }
+    if let Some(binary) = diagnosis.unconfirmed_binary(finding) {
+        first.remark(&format!(
+            "No build id confirms that the lines from {} are those of the build that ran.",
+            code(binary)
+        ));
     }
     sections
 }

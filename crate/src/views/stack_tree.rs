@@ -1,14 +1,15 @@
 //! Every process's stack in one tree, with who took each branch, so that the odd one stands out.
 
 use super::figure::{Layout, Row, Section, Tone};
+use super::interleaving::is_interleaved;
 use super::ranks::describe;
 use super::stack::{folded, frame_row, same_place};
-use crate::diagnose::Diagnosis;
+use crate::diagnose::{Case, Diagnosis};
 use crate::job::Fold;
 use crate::knowledge::{Nature, Trait};
 use crate::limits::VIEW_STACKS;
-use crate::report::{Frame, Owner, RankSet, Role};
-use crate::text::counted;
+use crate::report::{Finding, Frame, Owner, RankSet, Report, Role};
+use crate::text::{Order, counted};
 
 /// Branches of one fork that are in the open.
 const OPEN_BRANCHES: usize = 4;
@@ -16,12 +17,12 @@ const OPEN_BRANCHES: usize = 4;
 /// One distinct stack, outermost frame first, and the reports that have it.
 struct Path<'a> {
     frames: Vec<&'a Frame>,
-    fold: &'a Fold,
+    crowd: Crowd,
     tone: Tone,
 }
 
-pub fn section(diagnosis: Diagnosis<'_>) -> Option<Section> {
-    let mut paths = Vec::new();
+pub fn section(report: &Report, diagnosis: Diagnosis<'_>) -> Option<Section> {
+    let (mut paths, mut interleaved) = (Vec::new(), 0);
     // A launcher's report names a rank, but any stack in it is the launcher's own.
     for case in
         diagnosis.cases.iter().filter(|case| case.role != Role::Noise && case.nature != Nature::Launcher)
@@ -29,18 +30,25 @@ pub fn section(diagnosis: Diagnosis<'_>) -> Option<Section> {
         // Those who report a timeout were only waiting for the one at fault.
         let tone = if case.event().rule.is(Trait::Waiting) { Tone::Victim } else { Tone::of(case.role) };
         let mut members: Vec<_> = case.members.iter().collect();
-        members.sort_by_key(|member| member.fold);
+        members.order_by(|member| member.fold);
         for member in members {
             let fold = &diagnosis.job.folds[member.fold];
-            let is_named = !fold.ranks.is_empty() || fold.reporters().any(|who| who.pid.is_some());
-            let (Some(stack), true) = (&member.stack, is_named && !fold.event.extent.mixed) else { continue };
+            let (Some(stack), crowd) = (&member.stack, Crowd::behind(fold, case, report)) else { continue };
+            // A consequence that names no process may be a launcher's, or one that is here already.
+            if crowd.size() == 0 && case.role == Role::Consequence {
+                continue;
+            }
+            if is_interleaved(&fold.event) {
+                interleaved += fold.count;
+                continue;
+            }
             // Tools differ in how much of the start-up code they print, so paths begin at the user's.
             let own =
                 stack.frames.iter().rposition(|frame| matches!(frame.owner, Owner::User | Owner::Disowned));
             let frames = own.map_or(&stack.frames[..], |outermost| &stack.frames[..=outermost]);
             let frames: Vec<_> = frames.iter().rev().filter(|frame| frame.owner != Owner::Handler).collect();
             if !frames.is_empty() {
-                paths.push(Path { frames, fold, tone });
+                paths.push(Path { frames, crowd, tone });
             }
         }
     }
@@ -51,10 +59,16 @@ pub fn section(diagnosis: Diagnosis<'_>) -> Option<Section> {
     let mut section = Section::list("All stacks, merged", Layout::Tree, branches(&shown, 0, Tone::Plain));
     section.caption = "Outermost call first. The tree forks where processes part ways.".to_owned();
     if paths.len() > VIEW_STACKS {
-        section.caption += &format!(" It shows {VIEW_STACKS} of {} distinct stacks.", paths.len());
+        section.remark(&format!("It shows {VIEW_STACKS} of {} distinct stacks.", paths.len()));
+    }
+    if interleaved > 0 {
+        section.remark(&format!(
+            "It leaves out {} with lines of several processes.",
+            counted(interleaved, "stack")
+        ));
     }
     if diagnosis.job.has_gaps() {
-        section.caption += " It counts only the stacks in these lines, which are not the whole log.";
+        section.remark("It counts only the stacks in these lines, which are not the whole log.");
     }
     Some(section)
 }
@@ -87,7 +101,29 @@ fn branch(paths: &[&Path<'_>], depth: usize, outer: Tone) -> Row {
     let call = frames.iter().rposition(|frame| frame.owner == Owner::User).map_or(0, |own| own + 1);
     let mut children = folded(frames, frames.iter().map(|frame| frame_row(frame)).collect(), call..call + 1);
     let tone = if paths.iter().all(|path| path.tone == first.tone) { first.tone } else { Tone::Plain };
+    if tone == Tone::Plain {
+        children.extend(endings(paths, end));
+    }
     children.extend(branches(paths, end, tone));
+    Row { children, ..crowd_row(paths, tone, outer) }
+}
+
+/// A row for each fate among the `paths` that end at `depth`, which no branch further on would show.
+fn endings(paths: &[&Path<'_>], depth: usize) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for tone in [Tone::Fault, Tone::Independent, Tone::Victim] {
+        let ends_here = |path: &&Path<'_>| path.tone == tone && path.frames.len() == depth;
+        let ended: Vec<_> = paths.iter().copied().filter(ends_here).collect();
+        if !ended.is_empty() {
+            let mut row = crowd_row(&ended, tone, Tone::Plain);
+            row.badge += " here";
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+fn crowd_row(paths: &[&Path<'_>], tone: Tone, outer: Tone) -> Row {
     let badge = match tone {
         _ if tone == outer => "",
         Tone::Fault => "first fault",
@@ -96,7 +132,7 @@ fn branch(paths: &[&Path<'_>], depth: usize, outer: Tone) -> Row {
         _ => "",
     };
     let (name, detail) = Crowd::of(paths).words();
-    Row { badge: badge.to_owned(), children, ..Row::new(tone, "", &name, &detail) }
+    Row { badge: badge.to_owned(), ..Row::new(tone, "", &name, &detail) }
 }
 
 /// The processes on a branch.
@@ -105,38 +141,89 @@ struct Crowd {
     ranks: RankSet,
     /// Those whose rank is not known.
     pids: Vec<u32>,
-    /// Whether there are more of those than were kept.
-    has_more: bool,
+    /// Reports that name no process, or whose process was not kept.
+    unnamed: u64,
 }
 
 impl Crowd {
+    /// Those who made the reports in `fold`, which is part of `case`.
+    fn behind(fold: &Fold, case: &Case, report: &Report) -> Self {
+        let mut crowd = Self { ranks: fold.ranks.clone(), ..Self::default() };
+        for process in fold.processes.iter().filter(|process| process.who.rank.is_none()) {
+            match process.who.pid {
+                Some(pid) => crowd.add_pid(pid.0),
+                None => crowd.unnamed += process.count,
+            }
+        }
+        if fold.has_more_processes() && fold.reporters().any(|who| who.rank.is_none()) {
+            crowd.unnamed += fold.count - fold.processes.iter().map(|process| process.count).sum::<u64>();
+        }
+        match report.primary() {
+            Some(culprit) if crowd.is_only(culprit, case) => {
+                let mut named = Self::default();
+                match (culprit.rank, culprit.pid) {
+                    (Some(rank), _) => named.ranks.insert(rank),
+                    (None, Some(pid)) => named.add_pid(pid.0),
+                    (None, None) => return crowd,
+                }
+                named
+            }
+            _ => crowd,
+        }
+    }
+
+    /// Whether it is the culprit alone, whose rank or pid the diagnosis may have from another report.
+    fn is_only(&self, culprit: &Finding, case: &Case) -> bool {
+        // The culprit of a timeout is not among those who report it.
+        if !self.ranks.is_empty() || case.rule().is(Trait::Waiting) {
+            return false;
+        }
+        match self.pids[..] {
+            [] => case.role == Role::Primary && culprit.count == 1,
+            [pid] => self.unnamed == 0 && culprit.pid.is_some_and(|own| own.0 == pid),
+            _ => false,
+        }
+    }
+
     fn of(paths: &[&Path<'_>]) -> Self {
         let mut crowd = Self::default();
-        for fold in paths.iter().map(|path| path.fold) {
-            crowd.ranks.merge(&fold.ranks);
-            for who in fold.reporters().filter(|who| who.rank.is_none()) {
-                let new = who.pid.map(|pid| pid.0).filter(|pid| !crowd.pids.contains(pid));
-                crowd.pids.extend(new);
-                crowd.has_more |= fold.has_more_processes();
+        for part in paths.iter().map(|path| &path.crowd) {
+            crowd.ranks.merge(&part.ranks);
+            for &pid in &part.pids {
+                crowd.add_pid(pid);
             }
+            crowd.unnamed += part.unnamed;
         }
         crowd
     }
 
+    fn add_pid(&mut self, pid: u32) {
+        if !self.pids.contains(&pid) {
+            self.pids.push(pid);
+        }
+    }
+
+    /// How many are known by rank or pid.
     fn size(&self) -> u64 {
         self.ranks.len() + self.pids.len() as u64
     }
 
     /// How many there are, and which.
     fn words(&self) -> (String, String) {
-        let count = counted(self.size(), "process") + if self.has_more { " or more" } else { "" };
-        match (&self.pids[..], self.ranks.is_empty()) {
-            ([], _) => describe(&self.ranks),
+        let count = counted(self.size(), "process");
+        let (name, detail) = match (&self.pids[..], self.ranks.is_empty()) {
+            ([], true) => return (counted(self.unnamed, "report"), "of unknown rank".to_owned()),
+            ([], false) => describe(&self.ranks),
             ([only], true) => (format!("pid {only}"), String::new()),
             ([first, ..], true) => (count, format!("pid {first} and others")),
             (pids, false) => {
                 (count, format!("rank {}, and {} of unknown rank", self.ranks.abridged(6), pids.len()))
             }
+        };
+        if self.unnamed == 0 {
+            return (name, detail);
         }
+        let joint = if detail.is_empty() { "" } else { ", " };
+        (name, format!("{detail}{joint}and {} of unknown rank", counted(self.unnamed, "report")))
     }
 }

@@ -1,6 +1,6 @@
 //! Advice is for this log and this person: the fix where one is known, and nothing that they cannot do.
 
-use firstfault::internal::share::{Opened, Options, Share};
+use firstfault::internal::share::{Learnt, Opened, Options, Share};
 use firstfault::report::{Class, Finding, Party, Role};
 use firstfault::{Analyser, Site};
 
@@ -144,7 +144,7 @@ fn a_groups_rule_comes_before_a_programs_advice() {
 fn the_reader_of_a_link_gets_the_advice_that_rests_on_a_distant_banner() {
     let (report, site) = (analyse(format!("{LAMMPS}{}{TIME_LIMIT}", chatter(5000))), Site::default());
     let options = Options { base_url: Some("https://example.org/".into()), ..Options::default() };
-    let link = Share::new(&report, &options, &site).unwrap().link.unwrap();
+    let link = Share::new(&report, &Learnt::default(), &options, &site).unwrap().link.unwrap();
     let (opened, analysis) = Opened::new(link.split_once('#').unwrap().1, &site).unwrap();
     assert_eq!(opened.report(&analysis).findings[0].next[0], report.findings[0].next[0]);
 }
@@ -177,4 +177,12 @@ fn a_subgroups_progress_is_not_compared_with_the_worlds() {
         [rank0]:[E304 10:00:00.2 ProcessGroupNCCL.cpp:2268] [PG ID 2 PG GUID 3 Rank 0]  failure detected by watchdog at work sequence id: 900 PG status: last enqueued work: 900, last completed work: 899\n\
         [rank1]:[E304 10:00:01.0 ProcessGroupNCCL.cpp:1746] [PG ID 0 PG GUID 0(default_pg) Rank 1] Received a dump signal due to a collective timeout from rank 0 and we will try our best to dump the debug info. Last enqueued NCCL work: 12, last completed NCCL work: 12.\n";
     assert!(primary(log).causes.iter().all(|cause| cause.id != "stall-ranks-behind"));
+}
+
+#[test]
+fn a_link_error_names_the_library_where_it_is_known() {
+    let first_step = |symbol| {
+        primary(format!("a.c:(.text+0x2): undefined reference to `{symbol}'\n")).next[0].text.clone()
+    };
+    assert!(first_step("pow").contains("`-lm`") && first_step("solve_").contains("defines `solve_`"));
 }

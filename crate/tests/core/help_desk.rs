@@ -1,37 +1,15 @@
 //! `--each` and `--check-site`, run as a help desk would run them.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+use crate::command::{firstfault, folder_with};
+
 const ASSERTION: &str = "app: halo.c:8: exchange: Assertion `count > 0' failed.\n";
-
-struct Run {
-    status: i32,
-    out: String,
-    errors: String,
-}
-
-fn firstfault(folder: impl AsRef<Path>, arguments: &[&str]) -> Run {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_firstfault")).args(arguments).current_dir(&folder).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
-}
-
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
 
 fn time_limit(job: u32, host: &str) -> String {
     format!(
@@ -47,7 +25,7 @@ fn inbox() -> TempDir {
     folder_with(&[
         ("in/.notes", ASSERTION),
         ("in/a.out", ASSERTION),
-        ("in/b.out", &node_failure(1, "n12")),
+        ("in/b.out", node_failure(1, "n12").as_str()),
         ("in/c/job.err", &node_failure(2, "n07")),
         ("in/c/job.out", "step 1\n"),
         ("in/d.out", &node_failure(3, "n12")),
@@ -68,7 +46,10 @@ fn each_groups_faults_commonest_first_with_the_hosts_that_recur() {
     }
     assert!(run.out.contains("exchange, halo.c:8") && !run.out.contains("n07 ("), "{}", run.out);
     assert!(run.out.contains("1 job: Could not be read\n  jobs        in/e.zip"), "{}", run.out);
-    assert!(run.errors.starts_with("firstfault: in/e.zip: this is a zip") && run.errors.lines().count() == 1);
+    assert!(
+        run.errors.starts_with("firstfault: in/e.zip: the zip archive is damaged")
+            && run.errors.lines().count() == 1
+    );
 }
 
 #[test]
@@ -112,7 +93,41 @@ fn each_prints_a_file_name_as_text() {
         folder_with(&[("in/a\x1b[2J\n.out", ASSERTION), ("in/b\x1b[2J.out", "")]),
         &["--each", "in"],
     );
-    assert!(run.out.contains("in/a.out") && !(run.out + &run.errors).contains('\x1b'));
+    assert!(run.out.contains(r"$'in/a\x1b[2J\x0a.out'"), "{}", run.out);
+    assert!(run.errors.starts_with(r"firstfault: $'in/b\x1b[2J.out': "), "{}", run.errors);
+    assert!(!(run.out + &run.errors).contains('\x1b'));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn each_tells_apart_names_that_are_not_text() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = TempDir::new().unwrap();
+    for name in [b"a\xe8", b"a\xe9"] {
+        fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), ASSERTION).unwrap();
+    }
+    let out = firstfault(&folder, &["--each", "--json", "."]).out;
+    let jobs: Vec<_> =
+        out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["job"].take()).collect();
+    assert_eq!(jobs, [r"$'./a\xe8'", r"$'./a\xe9'"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn each_passes_over_a_pipe_in_a_folder() {
+    let folder = folder_with(&[("in/a.out", ASSERTION)]);
+    assert!(Command::new("mkfifo").arg(folder.path().join("in/pipe")).status().unwrap().success());
+    assert!(firstfault(&folder, &["--each", "in"]).out.starts_with("1 job, 1 with a fault"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn each_goes_on_when_standard_error_is_full() {
+    let (inbox, full) = (inbox(), fs::File::options().write(true).open("/dev/full").unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_firstfault"));
+    let output = command.args(["--each", "in"]).current_dir(&inbox).stderr(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stdout.starts_with(b"6 jobs, 4 with a fault"));
 }
 
 #[test]
@@ -162,12 +177,17 @@ fn check_site_names_the_line_of_each_mistake() {
         ("support_url = 'javascript:alert(1)'\n".to_owned(), 1, "site.toml:1: error: a link must"),
         (rule("disk (is gone", "disk is gone"), 1, "site.toml:5: error: rule `r`: bad pattern"),
         (rule("disk is gone", "disk is here"), 1, "site.toml:3: error: rule `r`: its example"),
+        (
+            rule("disk is gone", "disk is gone") + "title = 'Lost {dsk}'",
+            1,
+            "site.toml:3: error: rule `r`: nothing fills `{dsk}` in its `title`",
+        ),
         (rule(r"E\d{4}", "E1234"), 0, "site.toml:3: warning: rule `r`: it runs on every line"),
         (rule("disk is gone", "disk is gone"), 0, "site.toml: 1 rule, 0 errors, 0 warnings\n"),
     ] {
         let run = firstfault(folder_with(&[("site.toml", &text)]), &["--check-site", "site.toml"]);
         assert!(run.status == status && run.out.starts_with(start), "{text}\n{}", run.out);
     }
-    let missing = firstfault(folder_with(&[]), &["--check-site", "site.toml"]);
+    let missing = firstfault(TempDir::new().unwrap(), &["--check-site", "site.toml"]);
     assert!(missing.status == 2 && missing.errors.starts_with("firstfault: site.toml: "));
 }

@@ -235,6 +235,25 @@ fn a_wrapped_line_is_joined() {
 }
 
 #[test]
+fn a_heading_that_is_printed_twice_is_no_empty_report() {
+    let lines =
+        ["--------------------- Error Message ---", "Argument out of range", "#1 main() at /home/a/ex.c:20"];
+    let log: String = lines.map(|line| format!("[0]PETSC ERROR: {line}\n").repeat(2)).concat();
+    assert!(verdict(&analyse(&log)).ends_with("at ex.c:20"));
+}
+
+#[test]
+fn a_gpu_fault_does_not_get_the_kernel_of_a_process_that_did_not_abort() {
+    let launch =
+        |pid| format!(":3:rocvirtual.cpp :678 : 8123 us: [pid:{pid} tid:0x7f51] ShaderName : good\n");
+    let log = launch(200)
+        + &launch(201)
+        + "Memory access fault by GPU node-4 (Agent handle: 0x1d6b) on address 0x7f4f99a40000. Reason: Page not present.\n\
+           run.sh: line 3: 100 Aborted (core dumped) ./app\n";
+    assert_eq!(analyse(&log).findings[0].kernel, None);
+}
+
+#[test]
 fn a_disowned_frame_passes_the_blame_on() {
     let mut analyser = Analyser::new();
     analyser.feed(case_text("cpu-gdb-segfault").replacen("#0  0x0000555555555203 in assign_condition (m=0x7fffffffe970, name=0x555555556034 \"Outlet\", type=3) at mesh_reader.c", "#0 0x1 in put (m=0x1) at vendor/table.c", 1).as_bytes()).unwrap();
@@ -242,6 +261,8 @@ fn a_disowned_frame_passes_the_blame_on() {
     assert_eq!(verdict(&analysis.report()), "invalid-access at table.c:14");
     analysis.disown(vec![analysis.report().findings[0].stacks[0].frames[0].key.clone()]);
     assert_eq!(verdict(&analysis.report()), "invalid-access at mesh_reader.c:20");
+    let whose = analysis.report().findings[0].responsibility.clone().unwrap().claim.text;
+    assert!(whose.contains("not yours, called from your"), "{whose}");
 }
 
 #[test]
@@ -391,5 +412,52 @@ fn a_time_limit_explains_the_signal_that_torchrun_got() {
     let signalled = "W api.py:723] Received 15 death signal, shutting down workers";
     for log in [format!("{signalled}\n{TIME_LIMIT}\n"), format!("{TIME_LIMIT}\n{signalled}\n")] {
         assert_eq!(primary(log).class, Class::TimeLimit);
+    }
+}
+
+#[test]
+fn a_report_ends_at_the_heading_of_the_next() {
+    let plain =
+        "Fatal error in PMPI_Send: Invalid rank, error stack:\nPMPI_Send(94).: Invalid rank has value 8\n";
+    let of_rank = |rank| format!("Abort(6) on node {rank} (rank {rank} in comm 0): {plain}");
+    let cray = case_text("synthetic-cray-mpich-four-ranks");
+    for (log, count, ranks) in [
+        (cray.replace("PMPI_Allreduce: Invalid communicator", "PMPI_Init: Other MPI error"), 4, "2, 5, 7, 9"),
+        (cray, 4, "2, 5, 7, 9"),
+        ([4, 0, 1].map(of_rank).concat(), 3, "0-1, 4"),
+        (plain.repeat(3), 3, ""),
+        ("[2]PETSC ERROR: #1 MatSet() at /p/a.c:5\n[2]PETSC ERROR: #2 MatAdd() at /p/b.c:9\n".into(), 1, "2"),
+    ] {
+        let [finding] = &analyse(&log).findings[..] else { panic!("{log}") };
+        assert_eq!((finding.count, finding.ranks.to_string().as_str()), (count, ranks), "{log}");
+    }
+}
+
+#[test]
+fn accounting_and_the_kernel_log_together_keep_what_each_gives() {
+    let sacct = ("sacct.txt", "4411 OUT_OF_ME+ 0:125\n4411.0 OUT_OF_ME+ 0:125\n");
+    let kill =
+        |pid| format!("[88.1] Memory cgroup out of memory: Killed process {pid} (flow) total-vm:9000kB\n");
+    let (one, two) = (kill(4211), kill(4211) + &kill(4212));
+    let (log, dmesg) = (("job.out", "srun: error: n7: task 3: Killed\n"), ("dmesg.txt", one.as_str()));
+    for files in [[log, sacct, dmesg], [log, dmesg, sacct], [sacct, dmesg, log], [dmesg, sacct, log]] {
+        assert_eq!(verdict(&analyse_files(&files)), "out-of-memory rank 3 pid 4211 on n7", "{files:?}");
+    }
+    // Nothing says which of two pids was rank 3.
+    assert_eq!(verdict(&analyse_files(&[sacct, ("dmesg.txt", &two), log])), "out-of-memory rank 3 on n7");
+}
+
+#[test]
+fn a_known_warning_wins_over_an_unknown_one_of_its_class() {
+    let log = "distributed.worker.memory - WARNING - Worker is at 84% memory usage. Pausing worker. Worker memory limit: 2 GiB\n\
+               distributed.nanny.memory - WARNING - Worker tcp://192.0.2.5:4011 (pid=71) exceeded 95% memory budget. Restarting...\n\
+               distributed.scheduler - ERROR - Task load-1 marked as failed because 1 workers died while trying to run it\n";
+    assert_eq!(primary(log).title, "Dask restarted a worker that went over its memory limit");
+}
+
+#[test]
+fn a_count_of_no_failures_and_an_ignored_error_are_no_faults() {
+    for log in ["failed steps: 0\n", "make: [Makefile:2: p] Error 1 (ignored)\ngcc p.c -o p\n"] {
+        assert_eq!(verdict(&analyse(log)), "none", "{log}");
     }
 }

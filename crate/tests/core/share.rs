@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use firstfault::internal::display_text;
-use firstfault::internal::share::{Opened, Options, Redaction, Redactor, Share, View};
+use firstfault::internal::share::{Kind, Learner, Learnt, Opened, Options, Redaction, Redactor, Share, View};
 use firstfault::report::{Class, Excerpt, Finding, Owner, Rank, Role, Span};
 use firstfault::{Analyser, Analysis, Report, Site};
 use serde_json::{Value, json};
@@ -65,9 +65,29 @@ fn analyse(files: &Files) -> Analysis {
     analyser.finish().unwrap()
 }
 
+fn learn(files: &Files, site: &Site) -> Learnt {
+    let mut learner = Learner::new(site);
+    files.iter().flat_map(|(_, text)| text.lines()).for_each(|line| learner.learn(line));
+    learner.finish()
+}
+
+/// Shares one log as the page would, and opens the link.
+fn shared(log: &str, redaction: Redaction, site: &Site) -> (Share, Opened, Report) {
+    let mut analyser = Analyser::with_site(site);
+    analyser.feed(log.as_bytes()).unwrap();
+    let (report, learnt) =
+        (analyser.finish().unwrap().report(), learn(&vec![(String::new(), log.into())], site));
+    let options = Options { base_url: Some("https://example.org/".into()), redaction, ..Options::default() };
+    let share = Share::new(&report, &learnt, &options, site).unwrap();
+    let (opened, analysis) =
+        Opened::new(share.link.as_ref().unwrap().split_once('#').unwrap().1, site).unwrap();
+    let seen = opened.report(&analysis);
+    (share, opened, seen)
+}
+
 fn link_to(report: &Report) -> String {
     let options = Options { base_url: Some("https://example.org/firstfault/".into()), ..Options::default() };
-    Share::new(report, &options, &Site::default()).unwrap().link.unwrap()
+    Share::new(report, &Learnt::default(), &options, &Site::default()).unwrap().link.unwrap()
 }
 
 fn open(link: &str) -> (Opened, Analysis) {
@@ -83,8 +103,8 @@ fn essence(finding: &Finding) -> (Class, Role, Option<Rank>, Option<u32>, u64, S
 #[test]
 fn the_diagnosis_survives_redaction() {
     for_all_cases(|files| {
-        let report = analyse(files).report();
-        let mut redactor = Redactor::for_report(&report, &Redaction::default(), &Site::default());
+        let (report, site) = (analyse(files).report(), Site::default());
+        let mut redactor = Redactor::new(&report, &learn(files, &site), &Redaction::default(), &site);
         let mut redact = |line: &str| redactor.redact(&display_text(line)).text;
         let redacted: Files = files
             .iter()
@@ -99,8 +119,8 @@ fn the_diagnosis_survives_redaction() {
 fn no_string_of_a_redacted_report_names_the_user_or_the_host() {
     for_all_cases(|files| {
         let report = analyse(files).report();
-        let redacted =
-            Redactor::for_report(&report, &Redaction::default(), &Site::default()).redact_report(&report);
+        let redacted = Redactor::new(&report, &Learnt::default(), &Redaction::default(), &Site::default())
+            .redact_report(&report);
         let json = serde_json::to_string(&redacted).unwrap();
         same(None, ["alice", "node01"].into_iter().find(|name| json.contains(name)))
     });
@@ -116,6 +136,124 @@ fn every_link_reopens_with_a_verdict_that_its_lines_bear_out() {
         same(report.primary().map(essence), opened.report(&analysis).primary().map(essence))?;
         same(None, opened.dissent(&analysis))
     });
+}
+
+#[test]
+fn redaction_leaves_the_advice_of_every_case_as_it_is() {
+    for_all_cases(|files| {
+        let (report, site) = (analyse(files).report(), Site::default());
+        let mut redactor = Redactor::new(&report, &learn(files, &site), &Redaction::default(), &site);
+        let redacted = redactor.redact_report(&report);
+        let steps = |report: &Report| -> Vec<String> {
+            let steps = report.findings.iter().flat_map(|finding| &finding.next);
+            steps.map(|step| format!("{} {}", step.text, step.command.clone().unwrap_or_default())).collect()
+        };
+        let is_in_log =
+            |word: &str| files.iter().any(|(name, text)| name.contains(word) || text.contains(word));
+        for (before, after) in steps(&report).iter().zip(steps(&redacted)) {
+            let mut words = before.split(|c: char| !c.is_alphanumeric());
+            if let Some(lost) = words.find(|word| !after.contains(word) && !is_in_log(word)) {
+                return Err(format!("{lost} is lost from {after}"));
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn a_name_that_only_the_head_of_a_long_log_gives_away_is_not_shared() {
+    let log =
+        format!("USER=okonkwo\n{}RuntimeError: no quota for okonkwo\n", "step 1 loss 0.7\n".repeat(9000));
+    let (share, _, seen) = shared(&log, Redaction::default(), &Site::default());
+    assert!(
+        share.markdown.contains("for user1") && !format!("{} {seen:?}", share.markdown).contains("okonkwo")
+    );
+}
+
+#[test]
+fn a_user_goes_from_the_names_of_the_jobs_files_and_of_its_program_but_a_package_stays() {
+    let log = "USER=okonkwo\nTraceback (most recent call last):\n  File \"/tank/wingkit/okonkwo_fit.py\", line 3, in <module>\n\
+               ModuleNotFoundError: No module named 'wingkit'\n";
+    let files = vec![("aero7/stderr".to_owned(), log.to_owned())];
+    let (report, site) = (analyse(&files).report(), Site::default());
+    let seen =
+        Redactor::new(&report, &learn(&files, &site), &Redaction::default(), &site).redact_report(&report);
+    let json = serde_json::to_string(&seen).unwrap();
+    assert!(
+        !json.contains("okonkwo") && !json.contains("aero7") && seen.findings[0].title.contains("wingkit"),
+        "{json}"
+    );
+}
+
+#[test]
+fn the_markdown_and_the_link_say_which_kinds_were_replaced() {
+    let log = "slurmstepd: error: *** JOB 4411203 ON gpu017 CANCELLED AT 2024-06-11T10:15:00 DUE TO TIME LIMIT ***\n";
+    let (share, opened, _) = shared(log, Redaction::default(), &Site::default());
+    let notice = "Redacted: host names and job or project ids were replaced with made-up ones.";
+    assert!(share.markdown.contains(notice), "{}", share.markdown);
+    assert_eq!(opened.replaced().unwrap().notice(), notice);
+    let keep = vec![Kind::Hosts, Kind::Jobs];
+    let (share, opened, _) = shared(log, Redaction { keep, ..Redaction::default() }, &Site::default());
+    assert!(share.markdown.contains("4411203") && opened.replaced().unwrap().0.is_empty());
+}
+
+#[test]
+fn a_link_keeps_a_message_that_follows_a_progress_bar_and_says_that_the_line_is_cut() {
+    let bar: String = (0..300u64).map(|n| format!("\r {n}/5000 [loss={:.4}]", (n as f64).sin())).collect();
+    let message =
+        "slurmstepd: error: *** JOB 4411203 ON gpu017 CANCELLED AT 2024-06-11T10:15:00 DUE TO TIME LIMIT ***";
+    for before in [0, 9000] {
+        let log = format!("{}{bar}{message}\n", "step 1 loss 0.7\n".repeat(before));
+        let (share, opened, seen) = shared(&log, Redaction::default(), &Site::default());
+        assert!(share.warnings.is_empty() && !seen.findings[0].next.is_empty(), "{before}: {seen:#?}");
+        assert!(share.markdown.contains("JOB 1000001 ON host1 CANCELLED"));
+        assert_eq!(opened.left_out().shortened, 1);
+        let marked = &share.lines.last().unwrap().text;
+        let stand_ins: Vec<_> = marked.marks.iter().map(|mark| &marked.text[mark.range.clone()]).collect();
+        assert_eq!(stand_ins, ["1000001", "host1"]);
+    }
+}
+
+#[test]
+fn a_groups_rule_still_matches_for_the_reader() {
+    let site = Site::parse(
+        r"[[rule]]
+        id = 'full'
+        pattern = 'QUOTA: /tank/\S+ is full on oss\d+'
+        class = 'io-error'
+        title = 'A storage server is full'
+        advice = 'Restripe the folder.'",
+    )
+    .unwrap();
+    let (share, _, seen) =
+        shared("QUOTA: /tank/okonkwo/a.nc is full on oss012\n", Redaction::default(), &site);
+    assert_eq!(seen.excerpts[0].text, "QUOTA: /tank/dir2/a.nc is full on oss999");
+    assert!(share.warnings.is_empty() && seen.findings[0].next[0].text.contains("Restripe"));
+}
+
+#[test]
+fn the_sender_is_told_when_their_words_hide_the_fault() {
+    let redaction = Redaction { words: vec!["malloc".into(), "corrupted".into()], ..Redaction::default() };
+    let (share, ..) = shared("malloc(): corrupted top size\n", redaction, &Site::default());
+    assert!(share.warnings[0].contains("do not show the same fault"));
+}
+
+#[test]
+fn a_link_to_a_whole_log_keeps_every_run_of_evidence() {
+    let log = "step\nmalloc(): corrupted top size\n".repeat(6);
+    let sent = analyse(&vec![("log".into(), log.clone())]).report().findings.remove(0).evidence;
+    assert!(sent.len() > 3);
+    assert_eq!(shared(&log, Redaction::default(), &Site::default()).2.findings[0].evidence, sent);
+}
+
+#[test]
+fn no_change_of_direction_reaches_the_terminal_or_the_markdown() {
+    let files = ["a\u{202e}.log", "b.log"]
+        .map(|name| (name.to_owned(), "RuntimeError: no \u{202e}txt.exe\n".to_owned()));
+    let report = analyse(&files.to_vec()).report();
+    let markdown =
+        Share::new(&report, &Learnt::default(), &Options::default(), &Site::default()).unwrap().markdown;
+    assert!(!(markdown + &firstfault::render::terminal(&report, false)).contains('\u{202e}'));
 }
 
 fn traceback(log: &mut String, rank: u32, headline: &str, routine: &str, line: u32) {
@@ -261,4 +399,13 @@ fn links_from_every_release_still_open() {
         let content = stored_content(fixture["link"].as_str().unwrap());
         assert!(content == fixture["opens_as"], "{} opens as {content}", path.display());
     }
+}
+
+#[test]
+fn the_notice_that_ends_a_redacted_log_is_not_taken_for_more_output() {
+    let log = "reading sites\nReference allele mismatch at chr1:100\n";
+    let class =
+        |log: String| analyse(&vec![("log".into(), log)]).report().primary().map(|finding| finding.class);
+    assert!(class(log.to_owned()).is_some());
+    assert_eq!(class(format!("{log}[firstfault] Redacted: nothing was replaced.\n")), class(log.to_owned()));
 }

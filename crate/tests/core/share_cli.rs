@@ -1,6 +1,7 @@
-//! `--markdown` and `--link`.
+//! `--markdown`, `--link` and `--redacted`.
 
-use std::process::Command;
+use std::io::Write;
+use std::process::{Command, Stdio};
 
 use firstfault::Site;
 use firstfault::internal::share::Opened;
@@ -36,9 +37,40 @@ fn a_link_opens_and_is_the_one_in_the_markdown() {
 
 #[test]
 fn refuses_flags_that_would_mislead() {
-    for flags in
-        [&["--redact", "x"][..], &["--json", "--markdown"], &["--link"], &["--markdown", "--keep", "x"]]
-    {
+    for flags in [
+        &["--redact", "x"][..],
+        &["--json", "--markdown"],
+        &["--redacted", "--markdown"],
+        &["--link"],
+        &["--markdown", "--keep", "x"],
+    ] {
         assert_eq!(run(flags), (Some(2), String::new()), "{flags:?}");
+    }
+}
+
+#[test]
+fn the_redacted_log_is_whole_from_a_file_or_a_pipe() {
+    let bar = "\r 1% of okonkwo".repeat(10_000);
+    let log = format!("for okonkwo\n{bar}\nUSER=okonkwo\nmalloc(): corrupted top size");
+    let wanted = log.replace("okonkwo", "user1")
+        + "\n[firstfault] Redacted: user names were replaced with made-up ones.\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &log).unwrap();
+    for source in [file.path().to_str().unwrap(), "-"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_firstfault"));
+        let mut child = command
+            .args(["--redacted", source])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        if source == "-" {
+            input.write_all(log.as_bytes()).unwrap();
+        }
+        drop(input);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(output.stdout == wanted.as_bytes(), "{source}");
     }
 }

@@ -99,3 +99,21 @@ fn a_vague_rule_may_match_its_own_message() {
     let rule = "[[rule]]\nid = 'a'\npattern = '(?<message>RUN FAILED.*)'\nvague = true\nclass = 'abort'";
     assert!(with_pack(rule, "RUN FAILED again\n").primary().unwrap().group.is_some());
 }
+
+#[test]
+fn braces_between_backticks_pass_the_check_where_the_text_is_shown_as_written() {
+    let errors_with = |keys: &str| {
+        let rule = format!("[[rule]]\nid = 'a'\npattern = 'scratch is purged'\nclass = 'io-error'\n{keys}");
+        Site::parse(&rule).unwrap().check().errors.len()
+    };
+    for (keys, errors) in [
+        ("advice = 'Set `output: {name}.h5`, or run `awk {print}`.'", 0),
+        ("avoid = '`{name}`'\ncauses = ['`{name}` is unset']\nthen = [{ text = 'Set `{name}`.' }]", 0),
+        ("advice = 'Set `{name}` for {projct} in `a.toml`.'", 1),
+        ("advice = 'A stray ` before {projct}.'", 1),
+        ("title = 'Purged `{projct}`'", 1),
+        ("command = 'ls `cat {list}`'", 1),
+    ] {
+        assert_eq!(errors_with(keys), errors, "{keys}");
+    }
+}

@@ -53,11 +53,60 @@ fn a_mistake_is_named_by_its_line() {
         ("name = 'a'\nsupport_url = 'javascript:alert(1)'", "line 2: a link must start with"),
         ("\n[[rule]]\nid = 'a'\nclass = 'abort'\npattern = '(open'", "line 5: rule `a`: bad pattern"),
         ("[[rule]]\nid = 'a'\npattern = 'quota hit'", "line 1: rule `a`: it needs a `class`"),
+        (
+            "[[rule]]\nid = 'a'\npattern = 'quota hit'\nunless = '(x'",
+            "line 4: rule `a`: bad pattern in `unless`, `(x`",
+        ),
+        (
+            "[[rule]]\nid = 'a'\n  details = ['ok', '[x']\npattern = 'quota hit'",
+            "line 3: rule `a`: bad pattern in `details`, `[x`",
+        ),
         ("[[rule]]\nid = 'a'\npatern = 'quota hit'", "line 3: unknown field `patern`"),
     ] {
         let message = Site::parse(text).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message}");
     }
+}
+
+/// What the check says of a rule with these keys. The file must load all the same.
+fn errors_with(keys: &str) -> Vec<String> {
+    let pattern = r"project (?<project>\w+) of rank (?<rank>\d+)(?: or (?<size2>\d+))? was purged";
+    let site = format!("[[rule]]\nid = 'a'\npattern = '{pattern}'\nclass = 'io-error'\n{keys}");
+    Site::parse(&site).unwrap().check().errors.into_iter().map(|error| error.message).collect()
+}
+
+#[test]
+fn a_placeholder_that_nothing_fills_loads_and_fails_the_check() {
+    for (keys, words) in [
+        ("title = 'Purged {projct}'", "`{projct}` in its `title`: no pattern has"),
+        ("title = 'On {host}'", "`{host}` in its `title`"),
+        ("advice = 'Ask rank {rank}.'", "`{rank}` in its `advice`: a group of that name has a meaning"),
+        ("causes = ['{proj} is old']", "`{proj}` in its `causes`"),
+        ("command = 'ls ${dir}'", "`{dir}` in its `command`"),
+        ("then = [{ text = 'Look.', command = 'ls {dir}' }]", "`{dir}` in its `then`"),
+    ] {
+        let errors = errors_with(keys);
+        assert!(errors.len() == 1 && errors[0].contains(words), "{keys}: {errors:?}");
+    }
+}
+
+#[test]
+fn placeholders_that_can_be_filled_and_other_braces_pass_the_check() {
+    let keys = "title = '{project} {size} {message} {disk}'\ndetails = ['on (?<disk>\\w+)']
+        advice = 'Look in ${scratch}.'\ncommand = 'ssh {host} ls ${HOME} {program} {job} {a,b}'";
+    assert_eq!(errors_with(keys), [""; 0]);
+}
+
+#[test]
+fn an_entry_may_use_its_envelopes_facts() {
+    let rule = r#"[[rule]]
+        id = 'a'
+        pattern = 'tide table is empty'
+        wrapped_only = true
+        class = 'input-error'
+        title = '{exception}: no tides'
+        example = "Traceback (most recent call last):\n  File \"a.py\", line 1, in f\nKeyError: tide table is empty""#;
+    assert_eq!(Site::parse(rule).unwrap().check().errors, []);
 }
 
 fn steps_of(id: &str, tool: &str) -> Vec<String> {
@@ -73,4 +122,21 @@ fn a_rules_tool_chooses_its_advice_and_its_id_does_not() {
         assert_eq!(steps_of(id, "Ours"), steps_of("gpu-x", "Ours"), "{id}");
     }
     assert_ne!(steps_of("gpu-x", "Our CUDA wrapper"), steps_of("gpu-x", "Our ROCm wrapper"));
+}
+
+#[test]
+fn a_report_whose_every_line_has_its_prefix_stays_one() {
+    let site = firstfault::Site::parse(
+        r"[[rule]]
+        id = 'solver'
+        pattern = 'SOLVER ERROR: (?<what>.*)'
+        details = ['SOLVER ERROR: in (?<file>\S+) line (?<line>\d+)']
+        class = 'abort'
+        title = 'The solver stopped'",
+    )
+    .unwrap();
+    let mut analyser = firstfault::Analyser::with_site(&site);
+    analyser.feed(b"SOLVER ERROR: matrix is singular\nSOLVER ERROR: in lu.c line 40\n").unwrap();
+    let finding = analyser.finish().unwrap().report().findings.remove(0);
+    assert_eq!((finding.count, finding.blame.and_then(|blame| blame.line)), (1, Some(40)));
 }

@@ -3,11 +3,13 @@
 
 mod legacy_tables;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
 const STYLE_TAG: &str = r#"<link rel="stylesheet" href="assets/style.css">"#;
@@ -18,12 +20,21 @@ fn main() -> io::Result<()> {
     let (site, assets) = (Path::new("site"), dist.join("assets"));
     let joined = |paths: &[PathBuf]| paths.iter().map(fs::read_to_string).collect::<io::Result<String>>();
 
-    if env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release") {
-        shrink_worker(&assets.join("firstfault-worker_bg.wasm"))?;
+    let is_packed = env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release");
+    let (page_glue, unpacker_glue) = (assets.join("firstfault-page.js"), assets.join("firstfault-unpack.js"));
+    let mut unpacker = "null".to_owned();
+    if is_packed {
+        let worker = assets.join("firstfault-worker_bg.wasm");
+        blank_tables(&worker)?;
+        pack(&worker)?;
+        pack(&assets.join("firstfault-page_bg.wasm"))?;
+        // Each module's glue has the same name.
+        unpacker = format!("(() => {{\n{}\nreturn wasm_bindgen;\n}})()", fs::read_to_string(&unpacker_glue)?);
     }
-    let page_glue = assets.join("firstfault-page.js");
-    fs::write(assets.join("page.js"), joined(&[page_glue.clone(), site.join("js/boot.js")])?)?;
+    let script = joined(&[page_glue.clone(), site.join("js/boot.js")])?;
+    fs::write(assets.join("page.js"), format!("const UNPACKER = {unpacker};\n{script}"))?;
     fs::remove_file(page_glue)?;
+    fs::remove_file(unpacker_glue)?;
     let worker_glue = assets.join("firstfault-worker.js");
     fs::write(&worker_glue, joined(&[worker_glue.clone(), site.join("js/worker.js")])?)?;
     fs::write(assets.join("style.css"), joined(&files_in(&site.join("styles"))?)?)?;
@@ -50,12 +61,24 @@ fn main() -> io::Result<()> {
     fs::rename(assets, dist.join(folder))
 }
 
-fn shrink_worker(path: &Path) -> io::Result<()> {
+fn blank_tables(path: &Path) -> io::Result<()> {
     // This program is target/debug/firstfault-pack.
     let map = env::current_exe()?.with_file_name("../wasm32-unknown-unknown/wasm/firstfault-worker.map");
     let mut wasm = fs::read(path)?;
     legacy_tables::blank(&mut wasm, &fs::read_to_string(map)?)?;
     fs::write(path, wasm)
+}
+
+/// Replaces a module with what `site/unpack` makes it from.
+fn pack(path: &Path) -> io::Result<()> {
+    let bytes = fs::read(path)?;
+    let mut options = LzmaOptions::with_preset(9);
+    // WASM is not aligned, so a byte's position predicts nothing.
+    (options.pb, options.dict_size) = (0, u32::try_from(bytes.len()).map_err(io::Error::other)?);
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    writer.write_all(&bytes)?;
+    fs::write(path.with_extension("wasm.lzma"), writer.finish()?)?;
+    fs::remove_file(path)
 }
 
 fn name_of(path: &Path) -> String {

@@ -19,9 +19,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use catalogue::{Learn, LookUp, OpenArticle};
-pub use job::{AddBinaries, Analyse, Diagnosis, LoadSite, Rehearse, SiteInfo};
+pub use job::{
+    AddFiles, Analyse, Choice, Diagnosis, JobId, JobTable, LoadSite, Rehearse, Show, SiteInfo, TallyJobs,
+    UNREADABLE_TYPE,
+};
 pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
-pub use text::{Find, Found, LineRange, MOST_RANGES, Process, Query, ReadLines};
+pub use text::{CUT, Find, Found, LineRange, MOST_STRETCHES, Process, Query, Reach, ReadLines, Stretch};
 pub use views::{Explore, ToggleDisowned};
 
 /// Something that the page asks of the worker.
@@ -56,7 +59,9 @@ calls! {
     LoadSite -> SiteInfo,
     Rehearse -> Diagnosis,
     Analyse -> Diagnosis,
-    AddBinaries -> Diagnosis,
+    AddFiles -> Diagnosis,
+    TallyJobs -> JobTable,
+    Show -> (),
     ReadLines -> Vec<(u64, String)>,
     Find -> Found,
     OpenLink -> Diagnosis,
@@ -112,7 +117,7 @@ pub enum Failure {
     Unreadable(String),
     /// The page stopped the call.
     Cancelled,
-    /// The worker crashed or could not start, for this reason. The job that it held is lost.
+    /// The worker crashed or could not start, for this reason. The jobs that it held are lost.
     Died(String),
 }
 

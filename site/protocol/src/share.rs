@@ -1,6 +1,6 @@
 //! Calls that share the job, or open one that was shared.
 
-use firstfault::internal::share::{LeftOut, Options, Redaction, View};
+use firstfault::internal::share::{LeftOut, Options, Redaction, Replaced, View};
 use serde::{Deserialize, Serialize};
 
 /// Redacts the job's report, and writes its link and its Markdown.
@@ -34,6 +34,8 @@ pub struct OpenLink {
 pub struct FromLink {
     pub view: View,
     pub left_out: LeftOut,
+    /// What the sender replaced, if the link says.
+    pub replaced: Option<Replaced>,
     /// This copy's own verdict on the link's lines, if it is not the sender's.
     pub dissent: Option<String>,
 }

@@ -3,8 +3,10 @@
 use firstfault::report::{Pid, Rank};
 use serde::{Deserialize, Serialize};
 
-/// [`Find`] stops after this many runs of lines.
-pub const MOST_RANGES: usize = 100_000;
+/// The most stretches that [`Find`] gives for a whole file.
+pub const MOST_STRETCHES: usize = 20_000;
+/// What stands for the part of a long line that is not shown.
+pub const CUT: &str = " […] ";
 
 /// The lines `first..=last` of a file, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ impl From<(u64, u64)> for LineRange {
 pub struct ReadLines {
     pub file: usize,
     pub ranges: Vec<LineRange>,
+    /// The text being searched for. A line that is cut keeps a match of it.
+    pub sought: String,
 }
 
 /// Reads a file again, for the lines that match.
@@ -58,6 +62,17 @@ pub struct ReadLines {
 pub struct Find {
     pub file: usize,
     pub query: Query,
+    pub reach: Reach,
+}
+
+/// Where [`Find`] looks.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Reach {
+    File,
+    /// That file, unless another is named after the query's process or it has none of that process's lines.
+    LikeliestFile,
+    /// These lines of it. Every stretch of the answer is whole.
+    Lines(LineRange),
 }
 
 /// What a line must have. An empty query matches every line.
@@ -65,7 +80,7 @@ pub struct Find {
 pub struct Query {
     /// Text within the line, in either ASCII case.
     pub text: String,
-    /// Who must have printed it.
+    /// Whom it must be from or about.
     pub process: Option<Process>,
 }
 
@@ -76,22 +91,25 @@ pub struct Process {
     pub pid: Option<Pid>,
 }
 
-impl Process {
-    /// Whether a line with these labels is this process's. Ranks decide, since pids repeat across hosts.
-    pub fn printed(self, rank: Option<Rank>, pid: Option<Pid>) -> bool {
-        match (self.rank, rank) {
-            (Some(mine), Some(theirs)) => mine == theirs,
-            _ => self.pid.is_some() && self.pid == pid,
-        }
-    }
+/// The lines that matched, in order.
+#[derive(Serialize, Deserialize)]
+pub struct Found {
+    pub file: usize,
+    pub stretches: Vec<Stretch>,
 }
 
-/// The lines that matched.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Found {
-    pub lines: Vec<LineRange>,
-    /// Whether the search stopped at [`MOST_RANGES`].
-    pub cut_short: bool,
+/// Lines of which the first and the last match, and some number in all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stretch {
+    pub lines: LineRange,
+    pub matches: u64,
+}
+
+impl Stretch {
+    /// Whether all its lines match.
+    pub fn is_whole(self) -> bool {
+        self.matches == self.lines.count()
+    }
 }
 
 #[cfg(test)]
@@ -103,13 +121,5 @@ mod tests {
         let runs = LineRange::runs([1, 2, 3, 7, 9, 10]);
         assert_eq!(runs, [(1, 3).into(), (7, 7).into(), (9, 10).into()]);
         assert!(LineRange::any_has(&runs, 7) && !LineRange::any_has(&runs, 8));
-    }
-
-    #[test]
-    fn a_rank_outweighs_an_equal_pid() {
-        let process = Process { rank: Some(Rank(3)), pid: Some(Pid(40)) };
-        assert!(process.printed(None, Some(Pid(40))));
-        assert!(!process.printed(Some(Rank(9)), Some(Pid(40))));
-        assert!(!Process { pid: None, ..process }.printed(None, None));
     }
 }

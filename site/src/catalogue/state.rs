@@ -1,11 +1,11 @@
 //! Whether the catalogue is open and at which article, and its place in the address bar.
 
 use firstfault::internal::catalogue::FRAGMENT;
-use gloo_history::{BrowserHistory, History};
 use leptos::ev;
 use leptos::prelude::*;
 
-use crate::browser::{fragment, on_window, page_address};
+use crate::browser::{fragment, on_window};
+use crate::history;
 
 #[derive(Clone, Copy, Default)]
 pub struct Catalogue {
@@ -26,17 +26,16 @@ impl Catalogue {
 
     /// Opens at the address that the page was loaded with or is later given, and drops that address on closing.
     pub fn follow_addresses(self) {
-        let follow = move || {
-            if let Some(address) = in_address_bar() {
-                self.show((address != FRAGMENT).then_some(address));
-            }
+        let follow = move || match in_address_bar() {
+            Some(address) => self.show((address != FRAGMENT).then_some(address)),
+            None => self.is_open.set(false),
         };
         follow();
-        on_window(ev::hashchange, move |_| follow());
+        on_window(ev::popstate, move |_| follow());
         Effect::new(move || {
             let shown = self.is_open.get().then(|| self.article.get().unwrap_or(FRAGMENT.to_owned()));
             if in_address_bar().is_some_and(|address| Some(address) != shown) {
-                BrowserHistory::new().replace(page_address());
+                history::drop_fragment();
             }
         });
     }

@@ -14,11 +14,11 @@ pub fn AddFiles() -> impl IntoView {
     let open = RwSignal::new(false);
     Effect::new(move || {
         session.progress.track();
-        session.attempt.track();
+        session.tab.shown.track();
         open.set(false);
     });
     view! {
-        <Show when=move || session.files.with(|files| !files.is_empty())>
+        <Show when=move || session.joinable().is_some()>
             <button class="button" aria-label="Add files" on:click=move |_| open.set(true)>
                 {icon(Icon::Plus)}
                 <span class="when-wide">"Add files"</span>

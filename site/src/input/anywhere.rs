@@ -64,7 +64,7 @@ pub fn Anywhere() -> impl IntoView {
         }
     };
     let add_zone = move || {
-        let can_add = session.files.with(|files| !files.is_empty());
+        let can_add = session.joinable().is_some();
         can_add.then(|| zone(Destination::ThisJob, "Add to this job", "More logs, or the program's binary"))
     };
     view! {

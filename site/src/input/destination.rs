@@ -1,5 +1,7 @@
 //! Hands input to the session, as a new job or as more of the one on show.
 
+use firstfault::internal::{Pasted, Record};
+use firstfault_protocol::UNREADABLE_TYPE;
 use gloo_file::{File, FileList};
 use js_sys::Array;
 use leptos::prelude::*;
@@ -8,11 +10,13 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, HtmlInputElement};
 
-use super::binaries::are_binaries;
+use super::additions::only_add;
+use super::folder::{is_passed_over_in_js, with_paths};
 use crate::host;
-use crate::session::Session;
+use crate::session::{Goal, Session};
+use crate::source::Source;
 
-/// Where input goes.
+/// Where input goes, unless what it is says otherwise.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Destination {
     NewJob,
@@ -20,41 +24,69 @@ pub enum Destination {
 }
 
 impl Destination {
-    fn take(self, session: Session, files: Vec<File>) {
-        spawn_local(async move {
-            // Binaries alone are no job, so they join the one on show wherever they are dropped.
-            let has_job = !session.files.with_untracked(Vec::is_empty);
-            let handles: Vec<_> = files.iter().map(AsRef::<web_sys::File>::as_ref).cloned().collect();
-            if has_job && are_binaries(&handles).await {
-                return session.add_binaries(files);
-            }
-            match self {
-                Self::NewJob => session.analyse(files),
-                Self::ThisJob => session.add(files),
-            }
-        });
+    async fn take_files(self, session: Session, files: Vec<File>) {
+        let handles: Vec<_> = files.iter().map(AsRef::<web_sys::File>::as_ref).cloned().collect();
+        // Such files alone are no job, so they join the one on show wherever they are dropped.
+        if self == Self::ThisJob || only_add(&handles).await {
+            session.add(Source::of_files(files));
+        } else {
+            session.analyse(files);
+        }
+    }
+
+    async fn take_pasted(self, session: Session, file: File) {
+        let handle: &web_sys::File = file.as_ref();
+        let mut text = String::new();
+        if file.size() <= Pasted::MOST_BYTES {
+            text = JsFuture::from(handle.text())
+                .await
+                .ok()
+                .and_then(|text| text.as_string())
+                .unwrap_or_default();
+        }
+        let pasted = |file| Source { is_pasted: true, ..Source::of_files(vec![file]) };
+        let new_job =
+            |file| session.read(pasted(file), Goal::NewJob { follows: untrack(|| session.joinable()) });
+        let named = |record: Record| File::new(record.name(), text.as_str());
+        match Pasted::of(&text, &session.scheduler_ids()) {
+            Pasted::Link(fragment) => session.read(Source::of_link(fragment), Goal::NewJob { follows: None }),
+            Pasted::OtherJob(record) if self == Self::NewJob => new_job(named(record)),
+            Pasted::Record(record) | Pasted::OtherJob(record) => session.add(pasted(named(record))),
+            Pasted::Log if self == Self::ThisJob => session.add(pasted(file)),
+            Pasted::Log => new_job(file),
+        }
     }
 
     /// What pasted text is called.
     fn text_name(self) -> &'static str {
         match self {
-            Self::NewJob => "pasted text",
-            Self::ThisJob => "added text",
+            Self::NewJob => Pasted::NAME,
+            Self::ThisJob => Pasted::ADDED_NAME,
         }
     }
 
     /// Takes text that was typed.
     pub(super) fn take_text(self, session: Session, text: &str) {
-        self.take(session, vec![File::new(self.text_name(), text)]);
+        spawn_local(self.take_pasted(session, File::new(self.text_name(), text)));
     }
 
     /// Takes a paste or a drop. Call it during the event: the browser empties `transfer` afterwards.
     pub(super) fn take_transfer(self, session: Session, transfer: Option<DataTransfer>) {
         let Some(transfer) = transfer else { return };
-        let files = JsFuture::from(host::files_of(&transfer, self.text_name()));
+        let files = JsFuture::from(host::files_of(
+            &transfer,
+            self.text_name(),
+            UNREADABLE_TYPE,
+            &is_passed_over_in_js(),
+        ));
         spawn_local(async move {
-            match files.await {
-                Ok(files) => self.take(session, files_in(&files)),
+            match files.await.map(|files| files_in(&files)) {
+                Ok(files) => match &files[..] {
+                    [text] if text.name() == self.text_name() => {
+                        self.take_pasted(session, text.clone()).await
+                    }
+                    _ => self.take_files(session, files).await,
+                },
                 Err(error) => {
                     session.alert.set(Some(format!("Cannot read that ({}).", host::describe(error))))
                 }
@@ -62,14 +94,15 @@ impl Destination {
         });
     }
 
-    /// Takes what was chosen in a file input.
+    /// Takes the files or the folder that were chosen in a file input.
     pub(super) fn take_picked(self, session: Session, input: &HtmlInputElement) {
         let Some(list) = input.files() else { return };
         let files = FileList::from(list).to_vec();
         // So that picking the same file again is a change.
         input.set_value("");
         if !files.is_empty() {
-            self.take(session, files);
+            let files = if input.webkitdirectory() { with_paths(&files) } else { files };
+            spawn_local(self.take_files(session, files));
         }
     }
 }

@@ -3,9 +3,10 @@
 //! Each hands what it is given to a [`Destination`].
 
 mod add_files;
+mod additions;
 mod anywhere;
-mod binaries;
 mod destination;
+mod folder;
 mod target;
 mod wanted;
 

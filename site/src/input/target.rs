@@ -32,10 +32,16 @@ pub fn Target(destination: Destination) -> impl IntoView {
         });
         picker.inspect(HtmlElement::click);
     };
-    let picker = adds.then(|| {
-        let take = move |event| destination.take_picked(session, &event_target(&event));
-        view! { <input type="file" multiple hidden node_ref=own_picker on:change=take /> }
-    });
+    let take = move |event| destination.take_picked(session, &event_target(&event));
+    let picker =
+        adds.then(|| view! { <input type="file" multiple hidden node_ref=own_picker on:change=take /> });
+    let folder_picker = NodeRef::<Input>::new();
+    let pick_folder = move |_| {
+        if let Some(picker) = folder_picker.get() {
+            picker.set_webkitdirectory(true);
+            picker.click();
+        }
+    };
     let is_empty = move || typed.with(String::is_empty);
     view! {
         <div class="target" class:adds=adds>
@@ -53,13 +59,17 @@ pub fn Target(destination: Destination) -> impl IntoView {
             <div class="target-prompt" class:hidden=move || !is_empty()>
                 {icon(Icon::Paste)}
                 <strong>"Paste a log, or drop files"</strong>
-                <span>"Plain or gzipped, one file or a folder, gigabytes if need be"</span>
-                <button class="button" on:click=pick>"Choose files…"</button>
+                <span>"One log, the job's folder or an archive of it, gigabytes if need be"</span>
+                <div class="target-pickers">
+                    <button class="button" on:click=pick>"Choose files…"</button>
+                    <button class="button" on:click=pick_folder>"Choose a folder…"</button>
+                </div>
             </div>
             <Show when=move || !is_empty()>
                 <button class="button primary target-submit" on:click=move |_| submit()>"Diagnose"</button>
             </Show>
             {picker}
+            <input type="file" hidden node_ref=folder_picker on:change=take />
         </div>
     }
 }

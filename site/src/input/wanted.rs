@@ -13,9 +13,7 @@ use crate::session::Session;
 pub fn ask_for_binaries(report: &Report) -> Option<AnyView> {
     let session = Session::get();
     let wanted = WantedBinaries::of(report)?;
-    if session.files.with(Vec::is_empty) {
-        return None;
-    }
+    untrack(|| session.joinable())?;
     let (what, choose) = match wanted {
         WantedBinaries::Executable => ("the executable".into_any(), "choose it"),
         WantedBinaries::Named(paths @ [_]) => (names(paths), "choose it"),

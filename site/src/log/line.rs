@@ -3,13 +3,14 @@
 use firstfault::report::Span;
 use firstfault_protocol::LineRange;
 use leptos::prelude::*;
+use web_sys::MouseEvent;
 
 use super::marks::{Mark, mark_at};
 use super::rows::Row;
 use super::search::Search;
-use super::state::Viewer;
+use super::state::{FRAME, Move, Viewer};
 use crate::ui::{count_of, role_mark};
-use crate::views::follow_picked_line;
+use crate::views::{focus, follow_picked_line};
 
 /// Lines that one click unfolds at each end of a long gap.
 const UNFOLDED_LINES: u64 = 20;
@@ -21,16 +22,31 @@ pub fn row_view(viewer: Viewer, search: Search, file: usize, row: Row) -> AnyVie
             view! { <div class="log-gap"><span>{count_of(gap.count(), "line")} " not included"</span></div> }
                 .into_any()
         }
-        Row::Folded(gap) => {
-            let unfold = move |_| {
-                let step = UNFOLDED_LINES.min(gap.count()) - 1;
-                viewer.unfold(LineRange { last: gap.first + step, ..gap });
-                viewer.unfold(LineRange { first: gap.last - step, ..gap });
-            };
-            let label = format!("{} hidden", count_of(gap.count(), "line"));
-            view! { <div class="log-gap"><button title="Show more" on:click=unfold>{label}</button></div> }
+        Row::Unlisted(_) => {
+            view! { <div class="log-line pending"><span class="log-number" /><span class="log-text" /></div> }
                 .into_any()
         }
+        Row::Folded(gap) => {
+            let unfold = move |event: MouseEvent| open_gap(viewer, gap, event.detail() == 0);
+            let label = format!("{} hidden", count_of(gap.count(), "line"));
+            view! {
+                <div class="log-gap"><button title="Show more" data-gap=gap.first on:click=unfold>{label}</button></div>
+            }
+            .into_any()
+        }
+    }
+}
+
+fn open_gap(viewer: Viewer, gap: LineRange, is_by_key: bool) {
+    let step = UNFOLDED_LINES.min(gap.count()) - 1;
+    focus::now(FRAME);
+    viewer.unfold(LineRange { last: gap.first + step, ..gap });
+    viewer.unfold(LineRange { first: gap.last - step, ..gap });
+    // The key can then be pressed again, on what is left of the gap.
+    if is_by_key {
+        let rest = gap.first + step + 1;
+        viewer.wanted_move.set(Some(Move::ToLines(LineRange { last: rest, ..gap })));
+        focus::when_drawn(format!("[data-gap='{rest}']"));
     }
 }
 

@@ -3,9 +3,9 @@
 use firstfault_protocol::Process;
 use leptos::prelude::*;
 
-use super::state::Viewer;
+use super::state::{FRAME, Viewer};
 use crate::ui::{Icon, count_of, icon, prose, role_mark, role_name};
-use crate::views::codes_of_finding;
+use crate::views::{codes_of_finding, focus};
 use crate::worker::Slot;
 
 /// Why fewer lines are on show than the file has.
@@ -18,15 +18,16 @@ pub fn Notices(viewer: Viewer) -> impl IntoView {
     };
     let filter = move || {
         let (found, name) = (viewer.process_lines.get()?, process_name(viewer.job.process.get()?));
-        let lines = count_of(viewer.rows.get().count(), "line");
-        let said = match (found.lines.is_empty(), found.cut_short) {
-            (true, _) => format!("No line of this file is labelled as from {name}."),
-            (_, true) => format!("The first {lines} from {name}."),
-            _ => format!("{lines} from {name}."),
+        let (said, undo) = match found.rows.count() {
+            0 => (format!("No line here is known to be from {name}, so all are shown."), "Dismiss"),
+            lines => (format!("{} from or about {name}.", count_of(lines, "line")), "Show all"),
         };
-        let show_all = move |_| viewer.job.process.set(None);
+        let show_all = move |_| {
+            focus::now(FRAME);
+            viewer.job.process.set(None);
+        };
         Some(
-            view! { <p class="log-notice" role="status">{said} " " <button class="link" on:click=show_all>"Show all"</button></p> },
+            view! { <p class="log-notice" role="status">{said} " " <button class="link" on:click=show_all>{undo}</button></p> },
         )
     };
     view! { {trouble} {filter} }
@@ -54,6 +55,10 @@ pub fn Busy(call: Slot, doing: &'static str) -> impl IntoView {
 #[component]
 pub fn Explanation(viewer: Viewer) -> impl IntoView {
     let job = viewer.job;
+    let close = move |_| {
+        focus::now(FRAME);
+        viewer.explained.set(None);
+    };
     move || {
         let mark = viewer.explained.get().filter(|mark| mark.finding == job.finding.get())?;
         job.with_finding(|finding| {
@@ -66,7 +71,7 @@ pub fn Explanation(viewer: Viewer) -> impl IntoView {
                         <span>{prose(&finding.explanation)}</span>
                         <span>{codes_of_finding(job)}</span>
                     </p>
-                    <button class="button quiet" aria-label="Close" on:click=move |_| viewer.explained.set(None)>
+                    <button class="button quiet" aria-label="Close" on:click=close>
                         {icon(Icon::Close)}
                     </button>
                 </div>

@@ -27,7 +27,7 @@ pub fn Overview(viewer: Viewer, search: Search) -> impl IntoView {
     let findings = move || {
         let rows = viewer.rows.get();
         // The first fault is drawn last, on top.
-        let marks = viewer.marks.get().into_iter().rev().filter(|mark| rows.shows(mark.span.first_line));
+        let marks = viewer.marks.get().into_iter().rev().filter(|mark| rows.may_show(mark.span.first_line));
         let mut bands: Vec<_> = marks
             .map(|mark| {
                 (mark.kind(), steps(rows.index_of(mark.span.first_line), rows.index_of(mark.span.last_line)))
@@ -39,7 +39,7 @@ pub fn Overview(viewer: Viewer, search: Search) -> impl IntoView {
     let matches = move || {
         let (rows, found) = (viewer.rows.get(), search.found.get()?);
         let mut bands: Vec<(u64, u64)> = Vec::new();
-        for range in &found.lines {
+        for range in found.stretches.iter().map(|stretch| stretch.lines) {
             let (first, end) = steps(rows.index_of(range.first), rows.index_of(range.last));
             match bands.last_mut() {
                 Some(last) if first <= last.1 => last.1 = end,

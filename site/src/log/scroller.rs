@@ -7,12 +7,14 @@
 
 use std::ops::Range;
 
+use firstfault_protocol::LineRange;
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
+use super::filter::look_closer;
 use super::line::row_view;
 use super::rows::Row;
 use super::search::Search;
@@ -90,14 +92,20 @@ impl Scroll {
     }
 
     fn place(self, index: u64, below: i32) {
-        self.anchor.set_value(Anchor::Place { line: self.line_of(index), below });
-        self.draw_around(index, FIRST_SPARE_ROWS);
+        self.place_line(self.line_of(index), below);
+    }
+
+    /// The anchor is this very line even if no row shows it yet, so that it is found when one does.
+    fn place_line(self, line: u64, below: i32) {
+        self.anchor.set_value(Anchor::Place { line, below });
+        self.draw_around(self.viewer.rows.get_untracked().index_of(line), FIRST_SPARE_ROWS);
     }
 
     fn make(self, wanted: Move) {
         let (rows, height) = (self.viewer.rows.get_untracked(), self.height());
         match wanted {
             Move::ToShare(share) => {
+                self.viewer.match_to_show.set_value(None);
                 self.place(
                     ((share * rows.count() as f64) as u64).min(rows.count().saturating_sub(1)),
                     height / 2,
@@ -106,7 +114,8 @@ impl Scroll {
             Move::ToLines(lines) => {
                 let (first, last) = (rows.index_of(lines.first), rows.index_of(lines.last));
                 let spare = f64::from(height) - (last + 1 - first) as f64 * ROW_PX;
-                self.place(first, (spare / 3.0).max(2.0 * ROW_PX) as i32);
+                self.place_line(lines.first, (spare / 3.0).max(2.0 * ROW_PX) as i32);
+                self.frame.get_untracked().inspect(|frame| frame.set_scroll_left(0));
             }
         }
     }
@@ -118,7 +127,7 @@ impl Scroll {
             Anchor::Hold { line, top } => (line, top - scrolled),
             Anchor::Place { line, below } => (line, below),
         };
-        self.place(self.viewer.rows.get_untracked().index_of(line), below);
+        self.place_line(line, below);
     }
 
     fn settle_soon(self) {
@@ -146,7 +155,25 @@ impl Scroll {
             frame.set_scroll_top(wanted);
         }
         self.anchor.set_value(Anchor::Hold { line, top: row.offset_top() });
+        self.show_match(&frame);
         self.note_rows_in_sight(frame.scroll_top());
+    }
+
+    /// A match may be far to the right, or far down a wrapped line. Where it is shows once the line has been read.
+    fn show_match(self, frame: &HtmlElement) {
+        if !self.viewer.match_to_show.get_value().is_some_and(|line| self.viewer.has_read(line)) {
+            return;
+        }
+        self.viewer.match_to_show.set_value(None);
+        let Ok(Some(mark)) = frame.query_selector(".current mark") else { return };
+        let mark: HtmlElement = mark.unchecked_into();
+        let (width, height) = (frame.client_width(), frame.client_height());
+        if mark.offset_left() + mark.offset_width() > width {
+            frame.set_scroll_left(mark.offset_left() - width / 3);
+        }
+        if mark.offset_top() + mark.offset_height() > frame.scroll_top() + height {
+            frame.set_scroll_top(mark.offset_top() - height / 3);
+        }
     }
 
     fn note_rows_in_sight(self, y: i32) -> (u64, u64) {
@@ -174,9 +201,11 @@ impl Scroll {
         let (first, last) = self.note_rows_in_sight(y);
         // A row that was placed on purpose stays the anchor while it is in sight.
         let (Anchor::Hold { line, .. } | Anchor::Place { line, .. }) = self.anchor.get_value();
-        let held = self.viewer.rows.get_untracked().index_of(line).clamp(first, last);
+        let placed = self.viewer.rows.get_untracked().index_of(line);
+        let held = placed.clamp(first, last);
         if let Some(row) = self.element(held) {
-            self.anchor.set_value(Anchor::Hold { line: self.line_of(held), top: row.offset_top() });
+            let line = if held == placed { line } else { self.line_of(held) };
+            self.anchor.set_value(Anchor::Hold { line, top: row.offset_top() });
         }
         let near_start = window.start > 0 && first < window.start + SPARE_ROWS / 2;
         if near_start || (window.end < count && last + SPARE_ROWS / 2 > window.end) {
@@ -218,6 +247,13 @@ pub fn Scroller(viewer: Viewer, search: Search) -> impl IntoView {
         viewer.fetch(drawn.with(|rows| rows.iter().filter_map(is_line).collect()));
         // Text that has just arrived may wrap.
         scroll.settle_soon();
+    });
+    look_closer(viewer, move || {
+        drawn.with(|rows| {
+            let has_unlisted = rows.iter().any(|(_, row)| matches!(row, Row::Unlisted(_)));
+            let (first, last) = (rows.first()?.1.line(), rows.last()?.1.line());
+            has_unlisted.then_some(LineRange { first, last })
+        })
     });
 
     let spacer = move |rows: u64| format!("{}px", (rows as f64 * scroll.spacer_row_px()) as u64);

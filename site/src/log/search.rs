@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use firstfault::report::Span;
-use firstfault_protocol::{Find, Found, LineRange, Query};
+use firstfault_protocol::{Find, LineRange, Query, Reach};
 use leptos::html::Input;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::rows::Row;
+use super::matches::Matches;
+use super::rows::{Row, Rows};
 use super::state::Viewer;
 use crate::browser::after;
 use crate::keys::on_key;
@@ -23,7 +24,7 @@ const PAUSE: Duration = Duration::from_millis(120);
 pub struct Search {
     viewer: Viewer,
     pub needle: RwSignal<String>,
-    pub found: RwSignal<Option<Arc<Found>>>,
+    pub found: RwSignal<Option<Arc<Matches>>>,
     /// The matching line that was last moved to.
     pub current: RwSignal<Option<u64>>,
     slot: Slot,
@@ -33,17 +34,23 @@ impl Search {
     pub fn new(viewer: Viewer) -> Self {
         let (needle, found, current) = (RwSignal::default(), RwSignal::new(None), RwSignal::new(None));
         let search = Self { viewer, needle, found, current, slot: Slot::new() };
+        // A process with no lines hides none.
+        let process = Memo::new(move |_| {
+            let has_none = viewer.process_lines.get().is_some_and(|lines| lines.is_empty());
+            if has_none { None } else { viewer.job.process.get() }
+        });
         Effect::new(move |last_text: Option<String>| {
-            let (file, query) =
-                (viewer.file.get(), Query { text: needle.get(), process: viewer.job.process.get() });
+            let (file, query) = (viewer.file.get(), Query { text: needle.get(), process: process.get() });
             let text = query.text.clone();
             // A link into another file changes the search too, and must not be overruled by it.
             let is_typed = last_text.is_some_and(|last| last != text);
             search.slot.cancel();
             found.set(None);
             current.set(None);
-            if !text.is_empty() {
-                after(PAUSE, move || search.run(Find { file, query }, is_typed));
+            if text.is_empty() {
+                viewer.cut_lines_around("");
+            } else {
+                after(PAUSE, move || search.run(Find { file, query, reach: Reach::File }, is_typed));
             }
             text
         });
@@ -51,9 +58,11 @@ impl Search {
     }
 
     fn run(self, find: Find, then_move: bool) {
+        let query = find.query.clone();
+        self.viewer.cut_lines_around(&query.text);
         self.slot.run(find, move |found| match found {
             Ok(found) => {
-                self.found.set(Some(Arc::new(found)));
+                self.found.set(Some(Arc::new(Matches::new(query, found))));
                 if then_move {
                     self.step(true);
                 }
@@ -64,12 +73,33 @@ impl Search {
 
     fn step(self, forward: bool) {
         let Some(found) = self.found.get_untracked() else { return };
-        let top =
-            self.viewer.rows.get_untracked().get(self.viewer.in_sight.get_untracked().0).map_or(1, Row::line);
-        let from = self.current.get_untracked().unwrap_or(top - 1);
-        if let Some(line) = neighbour(&found.lines, from, forward) {
-            self.current.set(Some(line));
-            self.viewer.reveal(Span::line(self.viewer.file.get_untracked(), line));
+        match neighbour(&found.rows, self.place(forward), forward) {
+            Some(Row::Line(line)) => {
+                self.current.set(Some(line));
+                self.viewer.move_to(Span::line(found.file, line));
+                self.viewer.match_to_show.set_value(Some(line));
+            }
+            Some(row) => {
+                let part = found.around(LineRange { first: row.line(), last: row.line() });
+                self.slot.run(found.closer_look(part), move |detail| match detail {
+                    Ok(detail) => {
+                        self.found.set(Some(Arc::new(found.with_detail(part, detail))));
+                        self.step(forward);
+                    }
+                    Err(failure) => self.viewer.fail(&failure),
+                });
+            }
+            None => {}
+        }
+    }
+
+    /// The line to step from: the current match, unless the user has left it for somewhere else.
+    fn place(self, forward: bool) -> u64 {
+        let (rows, (first, last)) = (self.viewer.rows.get_untracked(), self.viewer.in_sight.get_untracked());
+        let is_on_the_way = self.viewer.match_to_show.get_value().is_some();
+        match self.current.get_untracked() {
+            Some(line) if is_on_the_way || (first..=last).contains(&rows.index_of(line)) => line,
+            _ => rows.get(first).map_or(1, Row::line) - u64::from(forward),
         }
     }
 
@@ -78,28 +108,25 @@ impl Search {
             return Some(format!("{}%", progress.percent()));
         }
         let found = self.found.get()?;
-        let up_to = |line: u64| -> u64 {
-            let begun = found.lines.iter().take_while(|range| range.first <= line);
-            begun.map(|range| range.last.min(line) + 1 - range.first).sum()
-        };
-        let total = format!("{}{}", grouped(up_to(u64::MAX)), if found.cut_short { "+" } else { "" });
+        let total = grouped(found.rows.count());
         Some(match self.current.get() {
-            _ if found.lines.is_empty() => "No match".to_owned(),
-            Some(line) => format!("{} of {total}", grouped(up_to(line))),
+            _ if found.is_empty() => "No match".to_owned(),
+            Some(line) => format!("{} of {total}", grouped(found.rows.index_of(line) + 1)),
             None => total,
         })
     }
 }
 
-/// The line of `ranges` that comes after or before `line`, going round at the ends.
-fn neighbour(ranges: &[LineRange], line: u64, forward: bool) -> Option<u64> {
-    if forward {
-        let next = ranges.get(ranges.partition_point(|range| range.last <= line));
-        next.map(|range| range.first.max(line + 1)).or(ranges.first().map(|range| range.first))
-    } else {
-        let previous = ranges[..ranges.partition_point(|range| range.first < line)].last();
-        previous.map(|range| range.last.min(line - 1)).or(ranges.last().map(|range| range.last))
-    }
+/// The match that comes after or before `line`, going round at the ends.
+fn neighbour(matches: &Rows, line: u64, forward: bool) -> Option<Row> {
+    let last = matches.count().checked_sub(1)?;
+    let last_line = matches.get(last)?.line();
+    matches.get(match forward {
+        true if line >= last_line => 0,
+        true => matches.index_of(line + 1),
+        false if line > last_line => last,
+        false => matches.index_of(line).checked_sub(1).unwrap_or(last),
+    })
 }
 
 #[component]
@@ -142,7 +169,7 @@ pub fn SearchField(search: Search) -> impl IntoView {
                 on:keydown=on_keydown
             />
             <span class="log-tally" role="status">{move || search.tally()}</span>
-            <Show when=move || search.found.get().is_some_and(|found| !found.lines.is_empty())>
+            <Show when=move || search.found.get().is_some_and(|found| !found.is_empty())>
                 {stepper("Previous match", Icon::Up, false)}
                 {stepper("Next match", Icon::Down, true)}
             </Show>
@@ -152,13 +179,17 @@ pub fn SearchField(search: Search) -> impl IntoView {
 
 #[cfg(test)]
 mod tests {
+    use firstfault_protocol::Stretch;
+
     use super::*;
 
     #[test]
     fn steps_through_runs_and_round_the_ends() {
-        let ranges = LineRange::runs([3, 4, 9]);
-        assert_eq!([0, 3, 4, 9].map(|line| neighbour(&ranges, line, true)), [3, 4, 9, 3].map(Some));
-        assert_eq!([0, 3, 4, 9].map(|line| neighbour(&ranges, line, false)), [9, 9, 3, 4].map(Some));
-        assert_eq!(neighbour(&[], 1, true), None);
+        let runs = LineRange::runs([3, 4, 9]).into_iter();
+        let stretches: Vec<_> = runs.map(|lines| Stretch { lines, matches: lines.count() }).collect();
+        let step = |line, forward| neighbour(&Rows::of_matches(&stretches), line, forward).map(Row::line);
+        assert_eq!([0, 3, 4, 9].map(|line| step(line, true)), [3, 4, 9, 3].map(Some));
+        assert_eq!([0, 3, 4, 9, 10].map(|line| step(line, false)), [9, 9, 3, 4, 9].map(Some));
+        assert_eq!(neighbour(&Rows::default(), 1, true), None);
     }
 }

@@ -6,7 +6,7 @@ use firstfault_protocol::Process;
 use leptos::prelude::*;
 
 use super::search::{Search, SearchField};
-use super::state::{Move, Viewer};
+use super::state::Viewer;
 use crate::keys::on_key;
 
 /// Files listed in the switch, besides those that the report cites.
@@ -37,12 +37,7 @@ pub fn Toolbar(viewer: Viewer, search: Search, children: Children) -> impl IntoV
 
 #[component]
 fn FileSwitch(viewer: Viewer) -> impl IntoView {
-    let switch = move |event| {
-        viewer.file.set(event_target_value(&event).parse().unwrap_or(0));
-        let first_mark = viewer.marks.with_untracked(|marks| marks.first().map(|mark| mark.span));
-        first_mark
-            .map_or_else(|| viewer.wanted_move.set(Some(Move::ToShare(0.0))), |span| viewer.reveal(span));
-    };
+    let switch = move |event| viewer.open_file(event_target_value(&event).parse().unwrap_or(0));
     let options = move |report: &Report| {
         let first_fault = report.primary().and_then(|finding| finding.evidence.first()).map(|span| span.file);
         let is_cited = |index| report.excerpts.binary_search_by_key(&index, |kept| kept.file).is_ok();

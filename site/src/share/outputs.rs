@@ -1,6 +1,6 @@
 //! What the sender takes away: the link, the Markdown, files, and places to go.
 
-use firstfault::internal::share::Share;
+use firstfault::internal::share::{Kind, Share};
 use firstfault_protocol::{Export, Format};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,6 +18,11 @@ pub fn outputs(draft: Draft) -> AnyView {
         Signal::derive(move || draft.with_share(|share| share.link.clone()).flatten().unwrap_or_default());
     let markdown =
         Signal::derive(move || draft.with_share(|share| share.markdown.clone()).unwrap_or_default());
+    let has_help_desk = Memo::new(move |_| draft.with_share(|share| share.help_desk.is_some()) == Some(true));
+    let length = move || match draft.progress.get() {
+        Some(progress) => Some(format!("Reading the whole log for names… {}%", progress.percent())),
+        None => draft.with_share(|_| count_of(link.get().len() as u64, "character")),
+    };
     let homeless = address::base_url(session).is_none().then_some(
         "This copy has no web address. A reader adds the link, from # on, to the address of their own copy.",
     );
@@ -25,7 +30,7 @@ pub fn outputs(draft: Draft) -> AnyView {
         <div class="share-outputs">
             <div class="share-heading">
                 <label for="share-link">"Link"</label>
-                <span>{move || draft.with_share(|_| count_of(link.get().len() as u64, "character"))}</span>
+                <span>{length}</span>
                 {copy_button(draft, link, "Copy link", "button primary")}
             </div>
             <input
@@ -55,8 +60,12 @@ pub fn outputs(draft: Draft) -> AnyView {
                 prop:value=draft.note
                 on:input:target=move |event| draft.note.set(event.target().value())
             />
-            {downloads(draft)}
+            <div class="share-actions">
+                {download(draft, Format::Log, "Whole log, redacted", "redacted.log")}
+                {download(draft, Format::Json, "JSON report", "firstfault.json")}
+            </div>
             {move || draft.with_share(|share| destinations(draft, session, share))}
+            {move || has_help_desk.get().then(|| keep_for_help_desk(draft))}
         </div>
     }
     .into_any()
@@ -74,21 +83,18 @@ fn copy_button(draft: Draft, text: Signal<String>, label: &'static str, class: &
     .into_any()
 }
 
-fn downloads(draft: Draft) -> AnyView {
+fn download(draft: Draft, format: Format, label: &'static str, name: &'static str) -> AnyView {
     let slot = Slot::new();
     // A file that is being written under older choices must not arrive after they have changed.
     Effect::new(move || {
         draft.redaction();
         slot.cancel();
     });
-    let button = move |format, label: &'static str, name: &'static str| {
-        let export = move |_| {
-            slot.run(Export { format, redaction: untrack(|| draft.redaction()) }, move |done| match done {
-                Ok(()) => host::save_export(name),
-                Err(failure) => draft.failure.set(Some(failure.to_string())),
-            });
-        };
-        view! { <button class="button" title=format!("Download {name}") on:click=export>{icon(Icon::Download)} {label}</button> }
+    let export = move |_| {
+        slot.run(Export { format, redaction: untrack(|| draft.redaction()) }, move |done| match done {
+            Ok(()) => host::save_export(name),
+            Err(failure) => draft.failure.set(Some(failure.to_string())),
+        });
     };
     let progress = move || {
         let percent = slot.progress.get()?.percent();
@@ -98,11 +104,24 @@ fn downloads(draft: Draft) -> AnyView {
         })
     };
     view! {
-        <div class="share-actions">
-            {button(Format::Log, "Whole log, redacted", "redacted.log")}
-            {button(Format::Json, "JSON report", "firstfault.json")}
-            {progress}
-        </div>
+        <button class="button" title=format!("Download {name}") on:click=export>{icon(Icon::Download)} {label}</button>
+        {progress}
+    }
+    .into_any()
+}
+
+/// A group's own help desk cannot look a job up by its stand-ins.
+fn keep_for_help_desk(draft: Draft) -> AnyView {
+    const NEEDED: [Kind; 2] = [Kind::Jobs, Kind::Hosts];
+    view! {
+        <label class="share-keep">
+            <input
+                type="checkbox"
+                prop:checked=move || NEEDED.iter().all(|kind| draft.keep.get().contains(kind))
+                on:change:target=move |event| draft.redact(&NEEDED, !event.target().checked())
+            />
+            "Keep the job id and the nodes, so that the help desk can look them up"
+        </label>
     }
     .into_any()
 }
@@ -131,5 +150,5 @@ fn destinations(draft: Draft, session: Session, share: &Share) -> AnyView {
             </li>
         }
     });
-    view! { <ul class="share-destinations" inert=draft.stale>{help_desk} {search}</ul> }.into_any()
+    view! { <ul class="share-destinations" inert=draft.stale>{search} {help_desk}</ul> }.into_any()
 }

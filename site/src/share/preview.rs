@@ -1,50 +1,97 @@
-//! Exactly the lines that will be shared, with each replacement marked.
+//! Exactly the lines that will be shared. A click hides any word of them, or shows what a stand-in replaced.
 
 use firstfault::Report;
 use firstfault::internal::share::{Marked, Replacement, Share};
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
 
 use super::draft::Draft;
 use crate::job::Job;
 use crate::ui::{count_of, grouped};
 
-/// Replacements that are spelt out above the lines. The marks in the lines tell of the rest.
-const LISTED: usize = 12;
+/// The attribute in which a stand-in holds what it replaced.
+const ORIGINAL: &str = "data-was";
 
 pub fn preview(draft: Draft) -> AnyView {
     let job = Job::get();
+    // One listener serves thousands of words.
+    let click = move |event: MouseEvent| {
+        let Some(target) = event.target().and_then(|target| target.dyn_into::<Element>().ok()) else {
+            return;
+        };
+        if let Some(original) = target.get_attribute(ORIGINAL) {
+            draft.show(original);
+        } else if target.tag_name() == "I" {
+            draft.hide(target.text_content().unwrap_or_default());
+        }
+    };
     view! {
         <div class="share-heading">
             <h3>"What is shared"</h3>
             <span>{move || draft.with_share(extent)}</span>
         </div>
-        <ul class="share-table" aria-label="Replacements">{move || draft.with_share(replacements)}</ul>
-        <div class="share-preview" data-testid="share-preview" role="group" aria-label="Shared lines" tabindex="0">
+        <ul class="share-table" aria-label="Replacements">
+            {move || shown(draft)}
+            {move || draft.with_share(|share| replacements(draft, share))}
+        </ul>
+        <div
+            class="share-preview"
+            data-testid="share-preview"
+            role="group"
+            aria-label="Shared lines"
+            tabindex="0"
+            on:click=click
+        >
             {move || draft.with_share(|share| job.with_report(|report| rows(share, report)))}
         </div>
+        <p class="share-hint">"Click a word to hide it, or a stand-in to show what it replaced."</p>
     }
     .into_any()
 }
 
 fn extent(share: &Share) -> String {
     let shared = share.lines.len() as u64;
-    match share.left_out.lines {
-        0 => format!("the verdict and the whole log, {}", count_of(shared, "line")),
-        left_out => format!("the verdict and {} of {}", grouped(shared), count_of(shared + left_out, "line")),
+    let lines = match (share.left_out.lines, share.left_out.shortened) {
+        (0, 0) => format!("the whole log, {}", count_of(shared, "line")),
+        (left_out, _) => format!("{} of {}", grouped(shared), count_of(shared + left_out, "line")),
+    };
+    match share.left_out.shortened {
+        0 => format!("the verdict and {lines}"),
+        shortened => format!("the verdict and {lines}, {} of them shortened", grouped(shortened)),
     }
 }
 
-fn replacements(share: &Share) -> AnyView {
+fn shown(draft: Draft) -> AnyView {
+    let row = |value: String| {
+        let (label, text) = (format!("Hide {value} again"), value.clone());
+        view! {
+            <li>
+                <button class="share-shown" title=label.clone() aria-label=label on:click=move |_| draft.hide(value.clone())>
+                    <samp>{text}</samp> " is shown"
+                </button>
+            </li>
+        }
+    };
+    draft.shown.get().into_iter().map(row).collect_view().into_any()
+}
+
+fn replacements(draft: Draft, share: &Share) -> AnyView {
+    if share.replacements.is_empty() {
+        return view! { <li>"Nothing is replaced."</li> }.into_any();
+    }
     let row = |Replacement { original, stand_in, .. }: &Replacement| {
-        view! { <li><del>{original.clone()}</del> " → " <mark>{stand_in.clone()}</mark></li> }
+        let (label, value) = (format!("Show {original} in place of {stand_in}"), original.clone());
+        view! {
+            <li>
+                <button title=label.clone() aria-label=label on:click=move |_| draft.show(value.clone())>
+                    <del>{original.clone()}</del> " → " <mark>{stand_in.clone()}</mark>
+                </button>
+            </li>
+        }
     };
-    let rest = match share.replacements.len() {
-        0 => Some("Nothing was replaced.".to_owned()),
-        1..=LISTED => None,
-        count => Some(format!("and {} more", count - LISTED)),
-    };
-    let listed = share.replacements.iter().take(LISTED).map(row).collect_view();
-    view! { {listed} {rest.map(|rest| view! { <li>{rest}</li> })} }.into_any()
+    share.replacements.iter().map(row).collect_view().into_any()
 }
 
 fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
@@ -63,16 +110,36 @@ fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
         }
         rows.extend(gap(report.files.get(*file).map_or(0, |file| file.lines.saturating_sub(last))));
     }
+    if !share.own_lines.is_empty() {
+        rows.push(view! { <p class="share-file">"From your own files"</p> }.into_any());
+    }
+    rows.extend(
+        share.own_lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()),
+    );
     rows
 }
 
 fn marked(Marked { text, marks }: &Marked) -> AnyView {
     let (mut parts, mut done) = (Vec::new(), 0);
     for mark in marks {
-        let (before, stand_in) =
-            (text[done..mark.range.start].to_owned(), text[mark.range.clone()].to_owned());
-        parts.push(view! { {before} <mark title=format!("Was {}", mark.original)>{stand_in}</mark> });
+        parts.extend(words(&text[done..mark.range.start]));
+        let (stand_in, title) = (text[mark.range.clone()].to_owned(), format!("Was {}", mark.original));
+        parts.push(view! { <mark title=title data-was=mark.original.clone()>{stand_in}</mark> }.into_any());
         done = mark.range.end;
     }
-    view! { {parts} {text[done..].to_owned()} }.into_any()
+    parts.extend(words(&text[done..]));
+    parts.into_any()
+}
+
+/// `text`, with each word in an element of its own.
+fn words(mut text: &str) -> Vec<AnyView> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut parts = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let run;
+        (run, text) = text.split_at(text.find(|c| is_word(c) != is_word(first)).unwrap_or(text.len()));
+        let run = run.to_owned();
+        parts.push(if is_word(first) { view! { <i>{run}</i> }.into_any() } else { run.into_any() });
+    }
+    parts
 }

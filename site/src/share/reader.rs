@@ -6,6 +6,9 @@ use leptos::prelude::*;
 use crate::job::Job;
 use crate::ui::{Icon, count_of, icon, prose};
 
+/// The first releases' links do not say what was replaced.
+const MAY_BE_REDACTED: &str = "Private details may have been replaced with made-up ones.";
+
 /// Nothing, unless the job came from a link.
 #[component]
 pub fn LinkNotice() -> impl IntoView {
@@ -14,17 +17,18 @@ pub fn LinkNotice() -> impl IntoView {
         let link = job.diagnosis.get().link.clone()?;
         let note = Some(link.view.note).filter(|note| !note.is_empty());
         let note = note.map(|note| view! { <blockquote><span>"The sender wrote"</span> {note}</blockquote> });
+        let redaction = link.replaced.map_or(MAY_BE_REDACTED.to_owned(), |replaced| replaced.notice());
         let dissent = link.dissent.map(|title| {
             view! {
                 <p>
                     {icon(Icon::Warning)}
-                    <span>"From these lines alone, this copy of firstfault would say: " {prose(&title)} "."</span>
+                    <span>"From these lines alone, as redacted, this copy of firstfault would say: " {prose(&title)} "."</span>
                 </p>
             }
         });
         Some(view! {
             <section class="from-link" aria-label="Shared link" data-testid="from-link">
-                <p>{icon(Icon::Share)} <span><strong>"Shared with you. "</strong> {extent(link.left_out)}</span></p>
+                <p>{icon(Icon::Share)} <span><strong>"Shared with you. "</strong> {extent(link.left_out)} " " {redaction}</span></p>
                 {dissent}
                 {note}
             </section>
@@ -34,10 +38,13 @@ pub fn LinkNotice() -> impl IntoView {
 
 fn extent(left_out: LeftOut) -> String {
     let counts = [(left_out.lines, "line"), (left_out.files, "file"), (left_out.findings, "lesser finding")];
-    let parts: Vec<_> =
+    let mut parts: Vec<_> =
         counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| count_of(count, noun)).collect();
+    if left_out.shortened > 0 {
+        parts.push(format!("part of {}", count_of(left_out.shortened, "long line")));
+    }
     let lacking = match parts.split_last() {
-        None => return "The link holds the whole log. Private details may have been replaced.".to_owned(),
+        None => return "The link holds the whole log.".to_owned(),
         Some((only, [])) => only.clone(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
     };

@@ -22,6 +22,7 @@ pub fn step(step: &Step) -> AnyView {
         {prose(&step.text)}
         {step.url.clone().map(|url| view! { " " <External url label="Read more" /> })}
         {step.command.clone().map(|text| view! { <Copyable text label="Copy the command" /> })}
+        {step.diff.clone().map(|text| view! { <Copyable text label="Copy the diff" is_diff=true /> })}
     }
     .into_any()
 }

@@ -1,6 +1,6 @@
 //! How a claim is shown: with its confidence, its source and a link to its lines.
 
-use firstfault::internal::base_name;
+use firstfault::internal::present::file_label;
 use firstfault::report::{Citation, Claim, Confidence, Finding, Role, Span};
 use leptos::prelude::*;
 
@@ -13,10 +13,7 @@ pub fn cite(spans: &[Span]) -> AnyView {
     let Some(&first) = spans.first() else { return ().into_any() };
     let diagnosis = job.diagnosis.get_untracked();
     let files = &diagnosis.report.files;
-    let file = match files.get(first.file) {
-        Some(file) if files.len() > 1 => Some(format!("{}, ", base_name(&file.name))),
-        _ => None,
-    };
+    let file = (files.len() > 1).then(|| format!("{}, ", file_label(files, first.file)));
     let lines = match first.first_line == first.last_line {
         true => format!("line\u{a0}{}", grouped(first.first_line)),
         false => format!("lines\u{a0}{}–{}", grouped(first.first_line), grouped(first.last_line)),
@@ -25,17 +22,23 @@ pub fn cite(spans: &[Span]) -> AnyView {
     let hint = if more.is_some() { "Show in the log; click again for the next" } else { "Show in the log" };
     let label = [file, Some(lines), more].into_iter().flatten().collect::<String>();
     let spans = spans.to_vec();
+    // The first click goes to the lines that the label names, even if something else has selected them.
+    let mut last_shown = None;
     let go = move |_| {
-        let at = spans.iter().position(|&span| Some(span) == job.lines.get_untracked());
-        job.go_to(at.and_then(|at| spans.get(at + 1)).copied().unwrap_or(first));
+        let still_shown = last_shown.filter(|&at: &usize| Some(spans[at]) == job.lines.get_untracked());
+        let at = still_shown.map_or(0, |at| (at + 1) % spans.len());
+        last_shown = Some(at);
+        job.go_to(spans[at]);
     };
     view! { " " <button class="cite" title=hint on:click=go>{label}</button> }.into_any()
 }
 
 /// Evidence that the log viewer cannot show, in words.
 pub fn cite_files(citations: &[Citation]) -> AnyView {
-    let each = |citation| view! { " " <span class="cited-file">{format!("from {citation}")}</span> };
-    citations.iter().map(each).collect_view().into_any()
+    let all: Vec<_> = citations.iter().map(Citation::to_string).collect();
+    (!all.is_empty())
+        .then(|| view! { " " <span class="cited-file">{format!("from {}", all.join(", "))}</span> })
+        .into_any()
 }
 
 /// The word for how far to trust something.

@@ -46,9 +46,12 @@ pub fn Copyable(
     text: String,
     /// What the button is called.
     label: &'static str,
+    /// Whether it is a unified diff, whose lines are then coloured.
+    #[prop(optional)]
+    is_diff: bool,
 ) -> impl IntoView {
     let copier = Copier::default();
-    let shown = text.clone();
+    let shown = if is_diff { diff_lines(&text) } else { text.clone().into_any() };
     let copy = move |_| copier.copy(text.clone());
     view! {
         <div class="copyable">
@@ -59,4 +62,19 @@ pub fn Copyable(
             </button>
         </div>
     }
+}
+
+fn diff_lines(diff: &str) -> AnyView {
+    let line = |(number, line): (usize, &str)| {
+        // The first two name the file.
+        let change = match line.as_bytes()[0] {
+            _ if number < 2 => "place",
+            b'@' | b'\\' => "place",
+            b'+' => "added",
+            b'-' => "removed",
+            _ => "kept",
+        };
+        view! { <span data-change=change>{line.to_owned()}</span> }
+    };
+    diff.split_inclusive('\n').enumerate().map(line).collect_view().into_any()
 }

@@ -1,8 +1,9 @@
 //! The rows under the headline, one for each question that the log answers.
 
 use firstfault::Report;
+use firstfault::internal::base_name;
 use firstfault::internal::present::blame_label;
-use firstfault::report::{Claim, Finding, Location, Responsibility, Role};
+use firstfault::report::{Claim, Finding, Listing, Location, Responsibility, Role};
 use leptos::prelude::*;
 
 use crate::input::ask_for_binaries;
@@ -35,6 +36,7 @@ pub fn of_finding(job: Job, report: &Report, finding: &Finding) -> Vec<AnyView> 
         ),
         row("Points at", finding.responsibility.iter().map(responsibility).collect()),
         place_in_code(finding),
+        row("The line", finding.listing.iter().map(listing).collect()),
         row("Lines", is_primary.then(|| ask_for_binaries(report)).flatten().into_iter().collect()),
         row("Why", claims(&finding.causes)),
         row("Ignore", if is_primary { ignorable(job, report) } else { Vec::new() }),
@@ -83,6 +85,20 @@ fn place_in_code(finding: &Finding) -> AnyView {
         }
         None => row("Innermost", innermost.map(location).into_iter().collect()),
     }
+}
+
+fn listing(listing: &Listing) -> AnyView {
+    let line = |(text, number): (&String, u64)| {
+        let is_meant = (number == listing.line).then_some("true");
+        view! { <p aria-current=is_meant><span>{number}</span> <samp>{text.clone()}</samp></p> }
+    };
+    view! {
+        <figure class="listing" data-testid="listing">
+            <figcaption title=listing.file.clone()>{base_name(&listing.file).to_owned()}</figcaption>
+            {listing.lines.iter().zip(listing.first_line..).map(line).collect_view()}
+        </figure>
+    }
+    .into_any()
 }
 
 fn location(place: &Location) -> AnyView {

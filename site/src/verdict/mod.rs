@@ -3,6 +3,7 @@
 mod answers;
 mod headline;
 mod no_fault;
+mod reply;
 
 use firstfault::Report;
 use leptos::prelude::*;
@@ -11,6 +12,7 @@ use crate::catalogue::lesson;
 use crate::job::Job;
 use crate::session::Session;
 use crate::ui::{Icon, icon, prose};
+use crate::views::focus;
 
 #[component]
 pub fn Verdict() -> impl IntoView {
@@ -41,13 +43,17 @@ pub fn Verdict() -> impl IntoView {
         <section class="verdict" aria-label="Verdict" data-testid="verdict" data-class=class>
             {move || job.with_report(|report| report.warnings.iter().map(warning).collect_view())}
             {content}
+            <reply::Reply />
         </section>
     }
 }
 
 fn way_back(job: Job, report: &Report) -> impl IntoView + use<> {
     let primary = report.primary;
-    let back = move |_| primary.map_or_else(|| job.finding.set(None), |index| job.select(index));
+    let back = move |_| {
+        primary.map_or_else(|| job.finding.set(None), |index| job.select(index));
+        focus::rest_on(".verdict h1");
+    };
     view! {
         <button class="link way-back" on:click=back>
             {icon(Icon::Back)}

@@ -21,6 +21,16 @@ pub fn when_drawn(selector: String) {
     request_animation_frame(move || now(&selector));
 }
 
+/// The same for what is no control, such as a heading, when the button that had the focus has gone.
+pub fn rest_on(selector: &'static str) {
+    request_animation_frame(move || {
+        if let Ok(Some(element)) = document().query_selector(selector) {
+            let _ = element.set_attribute("tabindex", "-1");
+            now(selector);
+        }
+    });
+}
+
 /// Notes what is to have the focus once the worker has sent new views.
 pub fn remember(selector: String) {
     REMEMBERED.set(Some(selector));

@@ -3,7 +3,8 @@
 use firstfault::internal::views::{Cell, Cells, Layout, Section};
 use firstfault_protocol::Process;
 use leptos::prelude::*;
-use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent, MouseEvent};
 
 use super::focus;
 use crate::job::Job;
@@ -26,21 +27,40 @@ pub fn grid(groups: &[Cells], section: &Section) -> AnyView {
         Some(&(rank, None)) => job.process.set(Some(Process { rank, pid: None })),
         None => {}
     };
-    let walk = |event: KeyboardEvent| {
-        let step = match event.key().as_str() {
-            "ArrowRight" | "ArrowDown" => 1,
-            "ArrowLeft" | "ArrowUp" => -1,
-            _ => return,
-        };
-        event.prevent_default();
-        focus::now(&format!("[data-cell='{}']", index_of(&event).unwrap_or(0).saturating_add_signed(step)));
-    };
     let (role, label) = match section.layout {
         Layout::Lattice => ("img", section.heading.clone()),
         _ => ("toolbar", "Ranks".to_owned()),
     };
     view! { <div class="grid" role=role aria-label=label on:click=show on:keydown=walk>{drawn}</div> }
         .into_any()
+}
+
+fn walk(event: KeyboardEvent) {
+    let index = index_of(&event).unwrap_or(0);
+    let next = match event.key().as_str() {
+        "ArrowRight" => Some(index + 1),
+        "ArrowLeft" => index.checked_sub(1),
+        "ArrowDown" => in_next_row(&event_target(&event), 1),
+        "ArrowUp" => in_next_row(&event_target(&event), -1),
+        _ => return,
+    };
+    event.prevent_default();
+    if let Some(next) = next {
+        focus::now(&format!("[data-cell='{next}']"));
+    }
+}
+
+/// The index of the cell below `from`, or with a `direction` of -1 above it. Rows wrap, so only the layout can tell.
+fn in_next_row(from: &HtmlElement, direction: i32) -> Option<usize> {
+    let cells = from.closest(".grid").ok()??.get_elements_by_class_name("cell");
+    let (left, top, width) = (from.offset_left(), from.offset_top(), from.offset_width());
+    let remoteness = |index: u32| {
+        let cell: HtmlElement = cells.item(index)?.unchecked_into();
+        let (across, along) = ((cell.offset_left() - left).abs(), (cell.offset_top() - top) * direction);
+        let is_in_another_column = 2 * across > width;
+        (along > 0).then_some((is_in_another_column, along, across, index as usize))
+    };
+    (0..cells.length()).filter_map(remoteness).min().map(|(.., index)| index)
 }
 
 fn draw(cell: &Cell, index: usize, layout: Layout) -> AnyView {

@@ -46,6 +46,11 @@ pub async fn call<C: Call>(call: C) -> Result<C::Reply, Failure> {
     start(call, &[], |_, _| {}).1.await
 }
 
+/// Makes a call whose reply is of no interest.
+pub fn tell(request: impl Into<Request>) {
+    drop(send_request(request.into(), &[], Rc::new(|_, _| {})));
+}
+
 /// Starts a call at once, with files attached.
 pub fn start<C: Call, P: Fn(CallId, Progress) + 'static>(
     call: C,
@@ -110,7 +115,7 @@ fn spawn() -> Promise {
     });
     LINK.with_borrow_mut(|link| link.worker = Some(promise.clone()));
     if let Some(toml) = LINK.with_borrow(|link| link.site_toml.clone()) {
-        drop(send_request(LoadSite { toml }.into(), &[], Rc::new(|_, _| {})));
+        tell(LoadSite { toml });
     }
     promise
 }

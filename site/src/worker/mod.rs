@@ -6,5 +6,5 @@
 mod link;
 mod slot;
 
-pub use link::{CallId, call, cancel, on_death, remember_site, start};
+pub use link::{CallId, call, cancel, on_death, remember_site, start, tell};
 pub use slot::Slot;

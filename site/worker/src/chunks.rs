@@ -1,4 +1,4 @@
-//! Reads a file in chunks, through one reused buffer.
+//! Reads a file in chunks, which the browser fetches ahead of their use.
 
 use firstfault_protocol::Failure;
 use js_sys::Uint8Array;
@@ -13,8 +13,6 @@ extern "C" {
     fn new(file: &File, start: f64, end: f64) -> ChunkReader;
     #[wasm_bindgen(method, catch)]
     async fn read(this: &ChunkReader) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method)]
-    fn close(this: &ChunkReader);
 }
 
 /// A stretch of a file, to be read in order.
@@ -47,11 +45,5 @@ impl Chunks {
         chunk.copy_to(&mut self.buffer[..length]);
         self.offset += length as u64;
         Ok(Some(&self.buffer[..length]))
-    }
-}
-
-impl Drop for Chunks {
-    fn drop(&mut self) {
-        self.reader.close();
     }
 }

@@ -1,26 +1,33 @@
-//! The current [`Job`], and the calls that make one.
+//! The tab's [`Job`]s, and the calls that make, extend and show one.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use firstfault::internal::Evidence;
+use firstfault::internal::evidence::binaries_for;
 use firstfault::internal::share::Opened;
-use firstfault::{Analyser, Analysis, InputError, Report, Site};
-use firstfault_protocol::{Analyse, Diagnosis, Failure, FromLink, LoadSite, Progress, SiteInfo};
-use web_sys::File;
+use firstfault::internal::{scheduler_ids, sequel};
+use firstfault::{Analysis, Report, Site, render};
+use firstfault_protocol::{
+    AddFiles, Analyse, Diagnosis, Failure, FromLink, JobId, JobTable, LoadSite, Show, SiteInfo, TallyJobs,
+};
 
 use crate::Serve;
-use crate::binaries;
-use crate::chunks::Chunks;
+use crate::given::Given;
+use crate::shelf::Shelf;
 use crate::task::Task;
-use crate::text::{LineIndex, Text};
+use crate::text::Text;
 
 thread_local! {
     static SITE: RefCell<Rc<Site>> = RefCell::default();
-    static JOB: RefCell<Option<Job>> = const { RefCell::new(None) };
+    static JOBS: RefCell<Shelf<Held>> = const { RefCell::new(Shelf::EMPTY) };
 }
 
-/// What the worker keeps of the job that the page shows.
+struct Held {
+    job: Job,
+    given: Given,
+}
+
+/// What the worker keeps of a job.
 pub struct Job {
     pub analysis: Analysis,
     /// The text of each of the report's files.
@@ -42,15 +49,30 @@ impl Job {
         let link = self.link.as_ref().map(|link| FromLink {
             view: link.view(),
             left_out: link.left_out(),
+            replaced: link.replaced(),
             dissent: link.dissent(&self.analysis),
         });
-        Diagnosis { report, held, link }
+        let (reply, scheduler_ids) = (render::reply(&report), scheduler_ids(&self.analysis));
+        Diagnosis { report, held, link, scheduler_ids, reply, ..Diagnosis::default() }
     }
 
-    /// Makes this the current job.
+    /// Keeps a job that was given no files, for the page to show.
     pub fn install(self) -> Diagnosis {
+        Held { job: self, given: Given::default() }.install()
+    }
+}
+
+impl Held {
+    fn diagnosis(&self) -> Diagnosis {
+        let (jobs, _) = self.given.jobs();
+        let name_in_table =
+            jobs.get(self.given.chosen_index()).filter(|_| jobs.len() > 1).map(|job| job.name.clone());
+        Diagnosis { table_jobs: self.given.table().len(), name_in_table, ..self.job.diagnosis() }
+    }
+
+    fn install(self) -> Diagnosis {
         let diagnosis = self.diagnosis();
-        JOB.set(Some(self));
+        JOBS.with_borrow_mut(|jobs| jobs.fresh = Some(self));
         diagnosis
     }
 }
@@ -60,10 +82,29 @@ pub fn site() -> Rc<Site> {
     SITE.with_borrow(Rc::clone)
 }
 
-/// Works on the current job. There is none in a worker that took over from a dead one.
+/// Works on the job on show. There is none in a worker that took over from a dead one.
 pub fn with_job<T>(work: impl FnOnce(&mut Job) -> T) -> Result<T, Failure> {
-    JOB.with_borrow_mut(|job| job.as_mut().map(work))
-        .ok_or_else(|| Failure::Refused("The log is no longer loaded. Analyse it again.".to_owned()))
+    JOBS.with_borrow_mut(|jobs| jobs.on_show().map(|held| work(&mut held.job))).ok_or_else(not_loaded)
+}
+
+/// What the page is to show of the job on show.
+pub fn diagnosis() -> Result<Diagnosis, Failure> {
+    JOBS.with_borrow_mut(|jobs| jobs.on_show().map(|held| held.diagnosis())).ok_or_else(not_loaded)
+}
+
+fn with_held<T>(job: JobId, work: impl FnOnce(&mut Held) -> T) -> Result<T, Failure> {
+    JOBS.with_borrow_mut(|jobs| jobs.get(job).map(work)).ok_or_else(not_loaded)
+}
+
+fn not_loaded() -> Failure {
+    Failure::Refused("The log is no longer loaded. Analyse it again.".to_owned())
+}
+
+impl Serve for Show {
+    async fn serve(self, _: &Task) -> Result<(), Failure> {
+        JOBS.with_borrow_mut(|jobs| jobs.show(self));
+        Ok(())
+    }
 }
 
 impl Serve for LoadSite {
@@ -86,57 +127,58 @@ impl Serve for LoadSite {
 
 impl Serve for Analyse {
     async fn serve(self, task: &Task) -> Result<Diagnosis, Failure> {
-        let mut analyser = Analyser::with_site(&site());
-        let mut evidence = Evidence::default();
-        for file in &task.files {
-            evidence.admit(file, &binaries::head(file));
-        }
-        if let Err(why) = evidence.require_log() {
-            let name = why.0.name();
-            return Err(Failure::Refused(format!("{name} {why}: give the job's log first, or with it.")));
-        }
-        let Evidence { logs, binaries } = evidence;
-        let mut progress = Progress { done: 0, total: logs.iter().map(|file| file.size() as u64).sum() };
-        let mut texts = Vec::new();
-        for file in &logs {
-            texts.push(Rc::new(read_log(file, &mut analyser, task, &mut progress).await?));
-        }
-        task.still_wanted()?;
-        let mut analysis = analyser.finish().map_err(|error| match &logs[..] {
-            [only] => refusal(&only.name(), &error),
-            _ => refusal("these files", &error),
-        })?;
-        binaries::add(binaries.into_iter(), &mut analysis);
-        Ok(Job { analysis, texts, link: None }.install())
+        let first = task.files.len().saturating_sub(self.added);
+        let (first, added) = task.files.split_at(if first == 0 { task.files.len() } else { first });
+        let mut given = Given::new(first, task).await?;
+        given.wanted = self.choice.job;
+        // A lone file is taken for a log, and stays one. If there is none yet, one may be added.
+        _ = given.settle(&[]);
+        let joined = given.join(added, task).await?;
+        given.settle(&self.choice.roles)?;
+        let mut job = given.read(&Report::default(), task).await?;
+        sequel::warn_of_copies(&mut job.analysis, &joined.superseded);
+        job.analysis.disown(self.disowned);
+        Ok(Diagnosis { copies: joined.copies, ..Held { job, given }.install() })
     }
 }
 
-/// Feeds one file to the analyser, noting on the way where its lines are.
-async fn read_log(
-    file: &File,
-    analyser: &mut Analyser,
-    task: &Task,
-    progress: &mut Progress,
-) -> Result<Text, Failure> {
-    let name = file.name();
-    let refuse = |error| refusal(&name, &error);
-    analyser.begin_file(&name).map_err(refuse)?;
-    let mut index = LineIndex::default();
-    let mut chunks = Chunks::whole(file);
-    while let Some(mut chunk) = chunks.next().await? {
-        while !chunk.is_empty() {
-            let (piece, rest) = chunk.split_at(chunk.len().min(index.room()));
-            analyser.feed(piece).map_err(refuse)?;
-            index.advance(piece, analyser.lines_read());
-            progress.done += piece.len() as u64;
-            task.pause(*progress).await?;
-            chunk = rest;
+impl Serve for AddFiles {
+    async fn serve(self, task: &Task) -> Result<Diagnosis, Failure> {
+        let (mut given, earlier) = with_held(self.job, |held| (held.given.clone(), held.job.report()))?;
+        let known = given.evidence.entries.len();
+        let joined = given.join(&task.files, task).await?;
+        given.settle(&self.roles)?;
+        let (mut read_again, mut rest) = (None, None);
+        if joined.has_logs || !self.roles.is_empty() {
+            read_again = Some(given.read(&earlier, task).await?);
+        } else {
+            let binaries = with_held(self.job, |held| binaries_for(&given.evidence, &held.job.analysis))?;
+            rest = Some(given.fetch_the_rest(known, binaries, task).await?);
         }
+        with_held(self.job, |held| {
+            // Frames may have been disowned while the files were read.
+            let earlier = held.job.report();
+            if let Some(job) = read_again {
+                held.job = job;
+            }
+            if let Some(rest) = rest {
+                given.add_the_rest(rest, Vec::new(), &mut held.job.analysis);
+            }
+            held.given = given;
+            sequel::warn_of_copies(&mut held.job.analysis, &joined.superseded);
+            sequel::keep_disowned(&mut held.job.analysis, &earlier);
+            Diagnosis { copies: joined.copies, ..held.diagnosis() }
+        })
     }
-    analyser.end_file().map_err(refuse)?;
-    Ok(Text::of_file(file.clone(), index))
 }
 
-fn refusal(name: &str, error: &InputError) -> Failure {
-    Failure::Refused(format!("Cannot read {name}: {error}."))
+impl Serve for TallyJobs {
+    async fn serve(self, task: &Task) -> Result<JobTable, Failure> {
+        let given = JOBS.with_borrow_mut(|jobs| jobs.on_show().map(|held| held.given.clone()));
+        let mut given = given.ok_or_else(not_loaded)?;
+        given.traces.clear();
+        let jobs = given.table();
+        let many = given.tally(&jobs.iter().collect::<Vec<_>>(), task).await?;
+        Ok(JobTable { many, names: jobs.into_iter().map(|job| job.name).collect() })
+    }
 }

@@ -1,17 +1,21 @@
 //! The web worker that holds the core.
 //!
 //! Each call from the page runs as a [`Task`] and is answered by its [`Serve`] impl. Between calls the worker
-//! keeps the group's `Site` and the current [`Job`](job::Job). It fetches nothing.
+//! keeps the group's `Site` and the tab's [`Job`](job::Job)s. It fetches nothing.
 
-mod binaries;
 mod catalogue;
 mod chunks;
 mod export;
+mod given;
 mod job;
+mod reading;
 mod rehearsal;
 mod share;
+mod shelf;
+mod slices;
 mod task;
 mod text;
+mod unpack;
 mod views;
 
 use firstfault_protocol::{Call, Failure, Request, ToWorker, decode};
@@ -34,7 +38,9 @@ async fn dispatch(request: Request, task: Task) {
         Request::LoadSite(call) => answer(call, task).await,
         Request::Rehearse(call) => answer(call, task).await,
         Request::Analyse(call) => answer(call, task).await,
-        Request::AddBinaries(call) => answer(call, task).await,
+        Request::AddFiles(call) => answer(call, task).await,
+        Request::TallyJobs(call) => answer(call, task).await,
+        Request::Show(call) => answer(call, task).await,
         Request::ReadLines(call) => answer(call, task).await,
         Request::Find(call) => answer(call, task).await,
         Request::OpenLink(call) => answer(call, task).await,

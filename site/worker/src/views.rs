@@ -4,7 +4,7 @@ use firstfault::internal::views::{self, View};
 use firstfault_protocol::{Diagnosis, Explore, Failure, ToggleDisowned};
 
 use crate::Serve;
-use crate::job::with_job;
+use crate::job::{diagnosis, with_job};
 use crate::task::Task;
 
 impl Serve for Explore {
@@ -15,9 +15,7 @@ impl Serve for Explore {
 
 impl Serve for ToggleDisowned {
     async fn serve(self, _: &Task) -> Result<Diagnosis, Failure> {
-        with_job(|job| {
-            views::toggle_disowned(&mut job.analysis, &self.key);
-            job.diagnosis()
-        })
+        with_job(|job| views::toggle_disowned(&mut job.analysis, &self.key))?;
+        diagnosis()
     }
 }

@@ -1,4 +1,7 @@
+import assert from "node:assert/strict";
+
 import { LogViewer } from "./log-viewer.js";
+import { eventually } from "./patience.js";
 
 /** The page, as a user works it. */
 export class App {
@@ -9,6 +12,10 @@ export class App {
     this.title = this.verdict.getByRole("heading", { level: 1 });
     this.chain = page.getByTestId("chain");
     this.alert = page.getByRole("alert").first();
+    this.bar = page.getByRole("banner");
+    this.notice = page.locator(".notice");
+    this.startPage = page.getByRole("heading", { name: "What broke first?" });
+    this.earlierJobs = page.getByRole("list", { name: "Earlier in this tab" }).getByRole("button");
     this.log = new LogViewer(page.getByTestId("log"));
   }
 
@@ -48,6 +55,37 @@ export class App {
   }
 
   /**
+   * Chooses files in the Add files dialog.
+   * @param {string[]} paths
+   */
+  async add(...paths) {
+    await this.faultClass();
+    await this.button("Add files").click();
+    await this.page.getByRole("dialog").locator("input[type=file]").first().setInputFiles(paths);
+  }
+
+  /** The names in the log viewer's list of files. */
+  fileNames() {
+    return this.log.fileSwitch.locator("option").allTextContents();
+  }
+
+  back() {
+    return this.#traverse(-1);
+  }
+
+  forward() {
+    return this.#traverse(1);
+  }
+
+  /** @param {number} steps through the history */
+  async #traverse(steps) {
+    await this.page.evaluate((steps) => {
+      history.go(steps);
+      return new Promise((resolve) => addEventListener("popstate", () => resolve(null), { once: true }));
+    }, steps);
+  }
+
+  /**
    * Drags a file in and drops it on one of the zones that appear.
    * @param {string} zone
    * @param {string} name
@@ -69,6 +107,11 @@ export class App {
   /** The primary class, or "none", once the diagnosis is finished. */
   faultClass() {
     return this.page.locator("[data-testid=verdict][data-class]").getAttribute("data-class");
+  }
+
+  /** @param {string} wanted the primary class to wait for */
+  finds(wanted) {
+    return eventually(async () => assert.equal(await this.faultClass(), wanted));
   }
 
   /**

@@ -1,26 +1,21 @@
 // `scenario(name, async ({ open }) => …)` is a test with its own server, browser profile and scratch folder.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 import { App } from "./app.js";
-import { Server } from "./server.js";
+import { PATIENCE_MS, eventually } from "./patience.js";
+import { example, surroundings } from "./surroundings.js";
 
-const PATIENCE_MS = 30_000;
+export { eventually, example };
+
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(() => browser.close());
 
 /**
  * @typedef {import("playwright-core").BrowserContextOptions & { url?: string }} OpenOptions
- * @typedef {object} World
- * @property {Server} server
- * @property {(options?: OpenOptions) => Promise<App>} open loads the page in a new profile
- * @property {(name: string, content: string | Buffer) => string} file writes a scratch file and gives its path
- * @property {string} scratch the scratch folder
+ * @typedef {(options?: OpenOptions) => Promise<App>} Open loads the page in a new profile
+ * @typedef {import("./surroundings.js").Surroundings & { open: Open }} World
  */
 
 /**
@@ -29,22 +24,12 @@ after(() => browser.close());
  */
 export function scenario(name, body) {
   test(name, { timeout: 10 * PATIENCE_MS }, async (t) => {
-    const server = await Server.start();
-    const scratch = mkdtempSync(join(tmpdir(), "firstfault-"));
+    const world = await surroundings(t);
     /** @type {string[]} */
     const errors = [];
-    t.after(() => {
-      server.stop();
-      rmSync(scratch, { recursive: true });
-    });
     await body({
-      server,
-      scratch,
-      file(name, content) {
-        writeFileSync(join(scratch, name), content);
-        return join(scratch, name);
-      },
-      async open({ url = server.url, ...options } = {}) {
+      ...world,
+      async open({ url = world.server.url, ...options } = {}) {
         const context = await browser.newContext({
           viewport: { width: 1440, height: 900 },
           permissions: ["clipboard-read", "clipboard-write"],
@@ -65,25 +50,8 @@ export function scenario(name, body) {
 }
 
 /**
- * Retries `check` until it stops throwing.
- * @param {() => Promise<unknown>} check
- */
-export async function eventually(check) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
-    if (await check().then(() => true, () => false)) return;
-  }
-  await check();
-}
-
-/**
  * Waits until an element's visible text matches.
  * @param {import("playwright-core").Locator} locator
  * @param {RegExp} pattern
  */
 export const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
-
-/**
- * The text of one of the start page's examples.
- * @param {string} name
- */
-export const example = (name) => readFileSync(new URL(`../../../site/examples/${name}.log`, import.meta.url), "utf8");

@@ -8,6 +8,7 @@ export class LogViewer {
     this.tally = root.locator(".log-tally");
     this.processField = root.getByLabel("Show only this rank or pid");
     this.fileSwitch = root.getByRole("combobox", { name: "File" });
+    this.notice = root.locator(".log-notice");
     this.gaps = root.locator(".log-gap");
     this.overview = root.locator(".log-overview");
   }
@@ -45,6 +46,15 @@ export class LogViewer {
       await this.root.page().waitForTimeout(50);
     }
     throw new Error(`"${text}" is not in sight: ${JSON.stringify((await this.inSight()).slice(0, 3))}`);
+  }
+
+  /** Whether the current search match is wholly within the frame. */
+  showsMatch() {
+    return this.frame.evaluate((frame) => {
+      const box = frame.getBoundingClientRect();
+      const mark = frame.querySelector(".current mark")?.getBoundingClientRect();
+      return !!mark && mark.left >= box.left && mark.right <= box.right && mark.top >= box.top && mark.bottom <= box.bottom;
+    });
   }
 
   /** @param {number} share of the scroll bar's travel, from 0 to 1 */

@@ -21,3 +21,12 @@ export function numbered(count, crashAt) {
   lines.splice(crashAt - 1, CRASH.length, ...CRASH);
   return lines.join("");
 }
+
+/**
+ * Four ranks that take turns, each line giving its own number. Rank 2 then crashes.
+ * @param {number} count
+ */
+export function fourRanks(count) {
+  const lines = Array.from({ length: count }, (_, index) => `${index % 4}: step ${index + 1} done\n`);
+  return [...lines, ...CRASH.map((line) => `2: ${line}`)].join("");
+}

@@ -14,6 +14,8 @@ export class Server {
   root = DIST;
   /** @type {Record<string, string>} files that replace the folder's */
   overrides = {};
+  /** @type {Record<string, string>} sent with every file */
+  headers = {};
   /** @type {string[]} every path asked for */
   requests = [];
   url = "";
@@ -25,7 +27,7 @@ export class Server {
     const file = join(this.root, name);
     const exists = path.startsWith(BASE) && existsSync(file) && statSync(file).isFile();
     const body = this.overrides[name] ?? (exists ? readFileSync(file) : null);
-    response.writeHead(body === null ? 404 : 200, { "content-type": TYPES[extname(name)] ?? "text/plain" });
+    response.writeHead(body === null ? 404 : 200, { "content-type": TYPES[extname(name)] ?? "text/plain", ...this.headers });
     response.end(body ?? "");
   });
 

@@ -33,6 +33,12 @@ export class ShareDialog {
     return this.#settled("share-markdown");
   }
 
+  /** @param {string} word */
+  async clickInPreview(word) {
+    await this.link();
+    await this.preview.getByText(word, { exact: true }).first().click();
+  }
+
   /**
    * Presses a download button and gives the file's text.
    * @param {string} name

@@ -2,7 +2,7 @@
 #![no_main]
 
 use firstfault::Site;
-use firstfault::internal::share::{Opened, Options, Share, link_fragment};
+use firstfault::internal::share::{Learnt, Opened, Options, Share, link_fragment};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let site = Site::default();
@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let options = Options { view: opened.view(), ..Options::default() };
             // Fitting a link costs far more than opening one.
             if bytes.len().is_multiple_of(16) {
-                _ = Share::new(&report, &options, &site);
+                _ = Share::new(&report, &Learnt::default(), &options, &site);
             }
         }
     }

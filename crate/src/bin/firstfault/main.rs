@@ -3,14 +3,21 @@
 mod check_site;
 mod each;
 mod input;
+mod parallel;
 mod share;
+mod slurm;
 
-use std::io::{self, Write};
+use std::env;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use firstfault::{Site, render};
+use firstfault::internal::display_text;
+use firstfault::report::FileRole;
+use firstfault::{Report, Site, render};
+
+use input::Ticket;
 
 /// Finds what broke first in the log of a crashed HPC or GPU job.
 #[derive(Parser)]
@@ -19,19 +26,30 @@ use firstfault::{Site, render};
     after_help = "Exit status: 0 no fault found, 1 a fault found, 2 the input could not be read."
 )]
 struct Arguments {
-    /// The logs of one job, plain or gzipped, or folders of them; `-` or none reads standard input.
-    /// Executables and libraries among them turn addresses into source lines
+    /// A job's logs, or its folder, or an archive of that; `-` or none reads standard input. Its script, sources,
+    /// inputs and executables add to the diagnosis. Of several jobs, the latest is diagnosed
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Diagnose this job among the files; with no files, ask Slurm for its output, script and record
+    #[arg(long, value_name = "ID")]
+    job: Option<String>,
     /// Print the report as one JSON object
-    #[arg(long)]
+    #[arg(long, group = "form")]
     json: bool,
-    /// Also use a group's own rules and advice
+    /// Print a short answer for a help desk to send to the job's owner, not redacted
+    #[arg(long, group = "form")]
+    reply: bool,
+    /// Print each file with its role
+    #[arg(long, group = "form")]
+    list: bool,
+    /// Give a file another role: log, record, script, source, input, binary or skipped
+    #[arg(long, value_name = "FILE=ROLE", value_parser = file_and_role)]
+    role: Vec<(String, FileRole)>,
+    /// Also use a group's own rules and advice [default: $FIRSTFAULT_SITE]
     #[arg(long, value_name = "SITE_TOML")]
     site: Option<PathBuf>,
-    /// Take each file, or each entry of a folder, as its own job, and group the faults; with --json, print a
-    /// line for each job
-    #[arg(long, requires = "files", conflicts_with = "Sharing")]
+    /// Diagnose each job among the files, or in a folder, and group the faults; with --json, print a line for each
+    #[arg(long, requires = "files", conflicts_with_all = ["Sharing", "job", "reply", "list", "role"])]
     each: bool,
     /// Check a group's rules and run their examples; the status is 1 if there is a mistake
     #[arg(long, value_name = "SITE_TOML", exclusive = true)]
@@ -51,24 +69,102 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     if let Some(path) = &arguments.check_site {
         return check_site::run(path);
     }
-    let site = arguments.site.as_deref().map_or(Ok(Site::default()), input::read_site)?;
+    let site = site(arguments)?;
     if arguments.each {
         return each::run(&arguments.files, &site, arguments.json);
     }
-    let report = input::analyse(&arguments.files, &site)?.report();
+    let ticket = ticket(arguments)?;
+    if arguments.sharing.is_wanted() {
+        return arguments.sharing.run(&ticket, &site).map(|report| status(&report));
+    }
+    let report = ticket.analyse(&site, &mut ())?.report();
     let text = if arguments.json {
         serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
-    } else if arguments.sharing.is_wanted() {
-        arguments.sharing.render(&report, &site)?
+    } else if arguments.reply {
+        // They are for the help desk, and not for the job's owner.
+        for warning in &report.warnings {
+            complain(warning);
+        }
+        render::reply_after(ticket.caveat, &report)
+    } else if arguments.list {
+        list(&report)
     } else {
         render::terminal(&report, anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never)
     };
     print(&text)?;
-    Ok(ExitCode::from(u8::from(report.primary.is_some())))
+    Ok(status(&report))
+}
+
+fn site(arguments: &Arguments) -> Result<Site, String> {
+    match (&arguments.site, env::var_os("FIRSTFAULT_SITE")) {
+        (Some(path), _) => input::read_site(path),
+        (None, Some(path)) if !path.is_empty() => {
+            input::read_site(path.as_ref()).map_err(|error| format!("FIRSTFAULT_SITE: {error}"))
+        }
+        _ => Ok(Site::default()),
+    }
+}
+
+fn ticket(arguments: &Arguments) -> Result<Ticket, String> {
+    let (mut wanted, mut warnings, mut ids, mut caveat) = Default::default();
+    let mut evidence = match (&arguments.files[..], &arguments.job) {
+        ([], Some(job)) => {
+            let asked = slurm::ask(job)?;
+            let mut evidence = input::gather(&asked.paths)?;
+            for (name, bytes) in asked.texts {
+                input::admit_bytes(&mut evidence, name, bytes);
+            }
+            (warnings, ids, caveat) = (asked.warnings, asked.ids, asked.caveat);
+            evidence
+        }
+        ([], None) if io::stdin().is_terminal() => {
+            return Err("give a log file or a job's folder, or pipe a log in; --help says more".to_owned());
+        }
+        ([], None) => input::gather(&["-".into()])?,
+        (files, job) => {
+            wanted = job.clone();
+            input::gather(files)?
+        }
+    };
+    for (name, role) in &arguments.role {
+        if !evidence.set_role(name, *role) {
+            return Err(format!("--role: no file that can be read is called {name}"));
+        }
+    }
+    Ok(Ticket { wanted, ids, warnings, caveat, ..Ticket::of(evidence)? })
+}
+
+fn file_and_role(text: &str) -> Result<(String, FileRole), String> {
+    let (name, role) = text.rsplit_once('=').ok_or("write it as FILE=ROLE")?;
+    let role = FileRole::ALL.iter().find(|known| known.name() == role).ok_or("no such role")?;
+    Ok((name.to_owned(), *role))
+}
+
+/// Each file with its role, and why any was skipped.
+fn list(report: &Report) -> String {
+    let row = |role: FileRole, text: &str| format!("{:<8} {}\n", role.name(), display_text(text));
+    let Some(inventory) = &report.inventory else {
+        return report.files.iter().map(|file| row(FileRole::Log, &file.name)).collect();
+    };
+    let mut text = String::new();
+    for file in &inventory.files {
+        let reason = file.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        text += &row(file.role, &format!("{}{reason}", file.name));
+    }
+    if inventory.unlisted > 0 {
+        text += &format!("and {} more\n", inventory.unlisted);
+    }
+    text
+}
+
+fn status(report: &Report) -> ExitCode {
+    ExitCode::from(u8::from(report.primary.is_some()))
 }
 
 fn complain(message: &str) {
-    eprintln!("firstfault: {}", message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"));
+    let message = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    // There is nowhere left to report that this failed.
+    _ = writeln!(io::stderr(), "firstfault: {message}");
 }
 
 fn print(text: &str) -> Result<(), String> {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Candidate;
+use crate::job::{Sort, Tie};
 use crate::knowledge::{Nature, Rule, Trait};
 use crate::report::{Address, Class, Location};
-use crate::text::stable_words;
+use crate::text::{Order, stable_words};
 
 /// What must agree for two folds to be the same fault, stacks aside.
 #[derive(PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ struct Kind {
     words: Vec<String>,
     subjects: Vec<Option<String>>,
     is_false_alarm: bool,
+    sort_of_row: Option<Sort>,
 }
 
 /// Where a fault is, in any process.
@@ -46,7 +48,7 @@ struct Merged {
 /// One candidate for each fault, in order of first occurrence.
 pub fn by_fault(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     // The best copy of a fault comes first, and is its exemplar.
-    candidates.sort_by_key(|candidate| (is_weak(candidate), candidate.stacks.is_empty()));
+    candidates.order_by(|candidate| (is_weak(candidate), candidate.stacks.is_empty()));
     let mut merged: Vec<Merged> = Vec::new();
     let mut by_kind: FxHashMap<Kind, Vec<usize>> = FxHashMap::default();
     for candidate in candidates {
@@ -61,7 +63,7 @@ pub fn by_fault(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         }
     }
     let mut candidates: Vec<_> = merged.into_iter().map(|merged| merged.candidate).collect();
-    candidates.sort_by_key(|candidate| candidate.fold.first());
+    candidates.order_by(|candidate| candidate.fold.first());
     candidates
 }
 
@@ -88,6 +90,10 @@ impl Merged {
         let (fold, who) = (&mut self.candidate.fold, &candidate.fold.event.source.who);
         if candidate.fold.first() < fold.first() && who.is_named() {
             fold.event.source.who = who.clone();
+        }
+        // The log's own word needs no record to bear it out.
+        if candidate.fold.tie.is_none() {
+            fold.tie = None;
         }
         fold.merge(&candidate.fold);
         self.candidate.members.extend(candidate.members);
@@ -122,6 +128,7 @@ impl Kind {
                 .collect(),
             subjects: subjects.iter().map(|name| event.fact(name).map(str::to_owned)).collect(),
             is_false_alarm: candidate.false_alarm.is_some(),
+            sort_of_row: candidate.fold.tie.as_ref().and_then(Tie::sort),
         }
     }
 }

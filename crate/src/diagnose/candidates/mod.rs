@@ -7,7 +7,7 @@ mod merge;
 mod ownership;
 
 use super::Inputs;
-use crate::job::Fold;
+use crate::job::{Fold, Tie};
 use crate::knowledge::{Knowledge, Nature, Rule, Telltale, Trait};
 use crate::read::stack::{RawStack, interrupted};
 use crate::read::{Event, Who};
@@ -47,6 +47,8 @@ pub struct Gathered {
     pub candidates: Vec<Candidate>,
     /// The passages that no rule claimed, likewise. Most are nothing.
     pub guesses: Vec<Candidate>,
+    /// The rows of a record that are not known to be about this job, likewise.
+    pub rows: Vec<Candidate>,
     /// Whether some function's name was too deep or too long to demangle.
     pub has_name_past_limit: bool,
 }
@@ -59,10 +61,13 @@ pub fn gather(inputs: Inputs<'_>) -> Gathered {
             candidates.push(Candidate::of_fold(index, inputs, &mut attributor));
         }
     }
+    let (candidates, rows): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|candidate| candidate.fold.tie.as_ref().is_none_or(Tie::is_own));
     let (guesses, known) = candidates.into_iter().partition(|candidate| candidate.event().signs.is_some());
     Gathered {
         candidates: merge::by_fault(known),
         guesses: merge::by_fault(guesses),
+        rows: merge::by_fault(rows),
         has_name_past_limit: attributor.has_name_past_limit,
     }
 }

@@ -1,9 +1,9 @@
 //! What to run next, with this log's program, job and addresses filled in.
 
-use super::filler::Filler;
+use super::filler::{Filler, Offer};
 use super::subject::Subject;
 use crate::diagnose::{Case, Diagnosis};
-use crate::knowledge::Condition;
+use crate::knowledge::{Condition, Setting, Software};
 use crate::limits;
 use crate::read::stack::{RawFrame, Style};
 use crate::report::{Class, Frame, Owner, Party, Step};
@@ -15,8 +15,44 @@ const STEPS_IN_AN_APPLICATION: usize = 2;
 /// A frame with no module at all is in an executable that is not position-independent, if its address is here.
 const FIXED_EXECUTABLE: std::ops::Range<u64> = 0x40_0000..1 << 32;
 
+/// What the insights put in the place of the packs' steps about a setting.
+#[derive(Default)]
+pub struct Tailoring(Vec<(Setting, Option<Step>)>);
+
+impl Tailoring {
+    pub fn replace(&mut self, setting: Setting, step: Option<Step>) {
+        self.0.push((setting, step));
+    }
+
+    /// The first step about such a setting gives way to the insight's, or only takes its diff if that has no text.
+    /// The rest go.
+    fn apply(&mut self, Offer { step, about }: Offer) -> Option<Step> {
+        let Some((_, instead)) = self.0.iter_mut().find(|(setting, _)| Some(*setting) == about) else {
+            return Some(step);
+        };
+        let own = instead.take()?;
+        if own.text.is_empty() {
+            return Some(Step { diff: own.diff, citations: own.citations, ..step });
+        }
+        Some(Step { url: step.url, ..own })
+    }
+}
+
+impl Subject<'_> {
+    /// What the packs' steps for it say to change.
+    pub(super) fn settings(&self) -> Vec<Setting> {
+        let remedies =
+            self.symptom.map(|known| &known.symptom.remedy).into_iter().chain([&self.case.rule().remedy]);
+        let shared =
+            usual_step_ids(self, true).iter().filter_map(|id| self.diagnosis.knowledge.tables.steps.get(id));
+        let further = remedies.clone().flat_map(|remedy| &remedy.then).chain(shared);
+        let met = further.filter(|advice| self.meets(&advice.when, &advice.unless));
+        remedies.map(|remedy| remedy.about).chain(met.map(|advice| advice.about)).flatten().collect()
+    }
+}
+
 /// The insights' own `steps`, then the packs', then the usual ones, and a group's last of all.
-pub fn steps(subject: &Subject<'_>, mut steps: Vec<Step>) -> Vec<Step> {
+pub fn steps(subject: &Subject<'_>, mut steps: Vec<Step>, mut tailoring: Tailoring) -> Vec<Step> {
     let (rule, knowledge) = (subject.case.rule(), subject.diagnosis.knowledge);
     let filler = Filler::new(subject, &rule.remedy, rule.group.as_ref());
     let of_symptom = subject.symptom.map(|found| found.filler(subject));
@@ -25,7 +61,7 @@ pub fn steps(subject: &Subject<'_>, mut steps: Vec<Step>) -> Vec<Step> {
     if rule.group.is_some() && !rule.matcher.wraps {
         own.reverse();
     }
-    steps.extend(own.iter().flat_map(|filler| filler.own_steps()));
+    steps.extend(own.iter().flat_map(|filler| filler.own_steps()).filter_map(|offer| tailoring.apply(offer)));
     let own_count = steps.len();
     let is_reported_bug = subject.known_bug.is_some_and(|known| known.bug.url.is_some());
     for advice in
@@ -34,7 +70,7 @@ pub fn steps(subject: &Subject<'_>, mut steps: Vec<Step>) -> Vec<Step> {
         // Nothing on the user's line is wrong if the bug is a library's.
         let is_beside_the_point = is_reported_bug && advice.command.is_none();
         if !is_beside_the_point {
-            steps.extend(filler.step_if_met(advice));
+            steps.extend(filler.step_if_met(advice).and_then(|offer| tailoring.apply(offer)));
         }
     }
     if needs_a_line(subject) {
@@ -84,8 +120,15 @@ fn usual_step_ids<'a>(subject: &Subject<'a>, has_steps: bool) -> &'a [String] {
 }
 
 impl Diagnosis<'_> {
-    pub(super) fn job_id(&self) -> &str {
-        self.job.profile.id.as_deref().unwrap_or("JOB_ID")
+    /// As commands take it. They are Slurm's unless another scheduler shows.
+    pub(super) fn job_id(&self) -> String {
+        let id = self.job.profile.id.as_deref().unwrap_or("JOB_ID");
+        match id.strip_suffix(']').and_then(|id| id.split_once('[')) {
+            Some((number, task)) if !self.uses(Software::Pbs) && !self.uses(Software::Lsf) => {
+                format!("{number}_{task}")
+            }
+            _ => id.to_owned(),
+        }
     }
 }
 

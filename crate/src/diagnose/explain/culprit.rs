@@ -6,6 +6,7 @@ use crate::job::{Job, Process};
 use crate::knowledge::Nature;
 use crate::read::Who;
 use crate::report::{Citation, Confidence, FileRole, Part, Rank, RankSet, Span};
+use crate::text::Order;
 
 /// How many echoes are cited for it.
 const CITED_ECHOES: usize = 3;
@@ -70,12 +71,19 @@ fn completed_by_echoes(case: &Case, echoes: &[&Case], cases: &[Case]) -> (Who, V
         !case.includes(who)
             && cases.iter().any(|other| other.nature == Nature::Reaction && other.includes(who))
     };
+    let mut echoes = echoes.to_vec();
+    if is_of_the_job(case) {
+        // Where a rank and a pid cannot be paired, the rank and its host say more.
+        echoes.order_by(|echo| echo.fold.ranks.is_empty());
+    }
+    let mut is_of_one = true;
     for echo in echoes {
         let mut possible = echo.fold.processes.iter().filter(|it| it.who.may_be(&who) && !is_victim(&it.who));
         let certain = possible.clone().find(|it| it.who.is(&who));
         let Some(Process { who: other, first, .. }) = certain.or_else(|| possible.next()) else { continue };
         let before = who.clone();
-        if certain.is_some() || can_only_mean(case, &who, echo, other) {
+        is_of_one &= !other.is_named() || (echo.fold.processes.len() == 1 && echo.fold.ranks.len() <= 1);
+        if certain.is_some() || (is_of_the_job(case) && is_of_one) || can_only_mean(case, &who, echo, other) {
             // One report and a line that lists many ranks: it could be any of them.
             if echo.event().source.ranks.len() <= case.fold.count {
                 who.rank = who.rank.or(other.rank);
@@ -90,6 +98,11 @@ fn completed_by_echoes(case: &Case, echoes: &[&Case], cases: &[Case]) -> (Who, V
     }
     used.truncate(CITED_ECHOES);
     (who, used)
+}
+
+/// A verdict that names no process. `sacct` repeats it for each step, so its count is not one of processes.
+fn is_of_the_job(case: &Case) -> bool {
+    case.nature == Nature::Verdict && !case.who().is_named()
 }
 
 /// Whether `other`, which `echo` names, can only be the process of `case`, of which `who` is known so far.

@@ -7,12 +7,14 @@ use super::stall::Stall;
 use super::statement::{Statement, claims};
 use super::subject::Subject;
 use super::symptom::KnownSymptom;
-use super::{advice, application, fingerprint, insights, responsibility, title};
+use super::{advice, application, failing, fingerprint, insights, listing, record, responsibility, title};
 use crate::diagnose::rank::{Excuse, Standing, Weight, echoes_of};
 use crate::diagnose::{Case, Diagnosis};
+use crate::job::Tie;
 use crate::knowledge::{Knowledge, Nature, Trait};
 use crate::limits;
 use crate::report::{Class, Confidence, Fact, Finding, Location, Role, Span, Stack, StackKind};
+use crate::text::code;
 
 /// Facts that only serve the diagnosis.
 const UNSHOWN_FACTS: [&str; 6] = ["tool", "program", "on_path", "region", "exception", "local_rank"];
@@ -46,9 +48,10 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
         role: case.role,
         device: event.gist.device,
         title,
-        confidence: confidence(case),
+        confidence: confidence(case).max(case.fold.tie.as_ref().map(Tie::confidence).unwrap_or_default()),
         evidence: evidence(case),
-        explanation: aside(case).unwrap_or_else(|| meaning(case, knowledge)).to_owned(),
+        explanation: record::mismatch(case)
+            .unwrap_or_else(|| aside(case).unwrap_or_else(|| meaning(case, knowledge)).to_owned()),
         message: Some(event.text().to_owned()),
         tool: event.fact("tool").unwrap_or(&event.rule.tool).to_owned(),
         group: event.rule.group.clone(),
@@ -77,6 +80,7 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
         // The strongest other fault competes with the primary one if it could also have ended the run.
         runner_up: index == 1
             && case.role == Role::Independent
+            && !case.is_unmatched()
             && case.standing().is_some_and(Standing::is_violent),
         facts: shown_facts
             .map(|(name, value)| Fact { label: name.replace('_', " "), value: value.to_string() })
@@ -88,7 +92,18 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
     let mut statements = Vec::new();
     if is_advised {
         let bug = KnownBug::of(case, &finding, diagnosis);
-        finding.responsibility = Some(responsibility::of(case, &finding, bug.as_ref(), running, knowledge));
+        let mut whose = responsibility::of(case, &finding, bug.as_ref(), running, knowledge);
+        // Every output shows this claim next to the blamed line.
+        if let Some(binary) = diagnosis.unconfirmed_binary(&finding) {
+            whose.claim.text +=
+                &format!(" The line is right only if {} is unchanged since the run.", code(binary));
+        }
+        finding.responsibility = Some(whose);
+        let cases = [&[case], &echoes[..]].concat();
+        let failing =
+            diagnosis.job.scripts.as_ref().and_then(|it| failing::of(it, &cases, &finding, running));
+        let place = listing::place(diagnosis.job, &cases, &finding, failing);
+        finding.listing = place.and_then(listing::at);
         let mut subject = Subject {
             case,
             echoes: &echoes,
@@ -97,18 +112,24 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
             known_bug: bug.as_ref(),
             symptom: None,
             application: running,
+            failing,
+            place,
             diagnosis,
         };
         subject.symptom = KnownSymptom::of(&subject);
         let shown_at = subject.symptom.map(|known| known.ran).or(running).and_then(|ran| ran.shown_at);
         let found = insights::gather(&subject);
-        finding.next = [advice::steps(&subject, found.steps), found.asides].concat();
+        finding.next = [advice::steps(&subject, found.steps, found.tailoring), found.asides].concat();
         (finding.causes, finding.notes) = (claims(&found.causes), claims(&found.notes));
         statements = [found.causes, found.notes].concat();
         // The advice rests on the line that shows the program, and the reader of a link needs it too.
         let is_cited =
             |line: &Span| finding.evidence.iter().any(|span| span.contains(line.file, line.first_line));
         finding.evidence.extend(shown_at.filter(|line| !is_cited(line)));
+    }
+    if let Some(note) = record::note(case, diagnosis.job) {
+        finding.notes.push(note.claim.clone());
+        statements.push(note);
     }
     Written {
         finding,
@@ -188,6 +209,7 @@ fn aside(case: &Case) -> Option<&str> {
             "A process that crashes or is killed frees nothing, so its leaks mean nothing."
         }
         Weight::Excused(Excuse::OnlyATotal) => "This only adds up the leak records above it.",
+        Weight::Excused(Excuse::Unmatched) => record::unmatched(case),
         _ if case.role != Role::Consequence => return None,
         Weight::Counts(Standing::Terminated | Standing::Killed) => {
             "The launcher ends the remaining processes once one has failed. Any stack here only shows where they were waiting."

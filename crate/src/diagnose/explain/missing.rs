@@ -1,6 +1,7 @@
 //! What the log lacks, and the request that would fill the gap.
 
 use super::advice::bare_frames;
+use super::record;
 use super::responsibility::party_of_kind;
 use super::statement::Statement;
 use crate::diagnose::rank::Standing;
@@ -8,6 +9,7 @@ use crate::diagnose::{Case, Diagnosis};
 use crate::job::{Fold, Process};
 use crate::knowledge::{Nature, Software, Topic, Trait};
 use crate::limits;
+use crate::read::Keeper;
 use crate::report::{Citation, Class, Device, FileRole, Finding, Outcome, Part, Party, Pid};
 use crate::text::{base_name, code, counted, shell_word};
 
@@ -31,6 +33,7 @@ pub fn of<'a>(diagnosis: Diagnosis<'a>, first: Option<&Finding>) -> Gaps<'a> {
     if let Some((case, finding)) = diagnosis.primary().zip(first) {
         gaps.rest_of_report(case);
         gaps.source_line(case, finding);
+        gaps.build_id(finding);
         gaps.reason(case, finding);
         gaps.other_files();
         if !finding.blames_a_line() {
@@ -42,8 +45,8 @@ pub fn of<'a>(diagnosis: Diagnosis<'a>, first: Option<&Finding>) -> Gaps<'a> {
             "The log shows neither a failure nor the end of the run. It may be a fragment, or only standard output.",
             &[],
         ));
-        gaps.asks
-            .extend(["the job's whole standard output and standard error".to_owned(), gaps.accounting()]);
+        gaps.asks.push("the job's whole standard output and standard error".to_owned());
+        gaps.accounting();
     }
     gaps
 }
@@ -54,8 +57,11 @@ impl Gaps<'_> {
         (!asks.is_empty()).then(|| format!("To find out what went wrong, please send:{asks}"))
     }
 
-    fn accounting(&self) -> String {
-        let (job, uses) = (shell_word(self.diagnosis.job_id()), |software| self.diagnosis.uses(software));
+    fn accounting(&mut self) {
+        if self.diagnosis.job.accounts().next().is_some() {
+            return;
+        }
+        let (job, uses) = (shell_word(&self.diagnosis.job_id()), |software| self.diagnosis.uses(software));
         let command = if uses(Software::Pbs) {
             format!("qstat -fx {job}")
         } else if uses(Software::Lsf) {
@@ -68,7 +74,7 @@ impl Gaps<'_> {
         } else {
             "with Slurm, "
         };
-        format!("the scheduler's record of the job ({hedge}{})", code(&command))
+        self.asks.push(format!("the scheduler's record of the job ({hedge}{})", code(&command)));
     }
 
     /// Valgrind counts its kinds of error, which shows when some are not in the text.
@@ -179,6 +185,17 @@ impl Gaps<'_> {
         self.statements.push(statement.proven(&[blamed.unwrap_or(case.event().extent.span)]));
     }
 
+    fn build_id(&mut self, finding: &Finding) {
+        let Some(binary) = self.diagnosis.unconfirmed_binary(finding) else { return };
+        let statement = Statement::new(
+            "build-unconfirmed",
+            "No build id confirms that {binary} is the build that ran. If it was rebuilt after an edit, its lines may be wrong.",
+            &[("binary", &code(binary))],
+        );
+        let frame = finding.blame.as_ref().and_then(|blame| blame.evidence);
+        self.statements.push(statement.proven(frame.as_slice()));
+    }
+
     fn reason(&mut self, case: &Case, finding: &Finding) {
         let node = finding.host.as_deref().map_or("the node".to_owned(), code);
         let kernel_log = format!("the kernel log of {node} from the time of the failure (`dmesg -T`)");
@@ -187,21 +204,27 @@ impl Gaps<'_> {
             Class::NetworkFailure | Class::Hang | Class::HardwareFault | Class::BusError
         );
         let mut gap = None;
-        if case.class == Class::Killed && case.standing() != Some(Standing::Stop) {
-            self.asks.extend([self.accounting(), kernel_log]);
+        if case.is_unmatched() {
+            self.accounting();
+            if case.event().recorded.as_ref().is_some_and(|row| row.keeper == Keeper::Kernel) {
+                self.asks.push(kernel_log);
+            }
+            gap = Some(Statement::new("record-unconfirmed", record::unmatched(case), &[]));
+        } else if case.class == Class::Killed && case.standing() != Some(Standing::Stop) {
+            self.accounting();
+            self.asks.push(kernel_log);
             gap = Some(Statement::new("no-sender", "Nothing says who sent the signal, or why.", &[]));
         } else if case.nature == Nature::Reaction && case.class != Class::ToolFailure {
-            self.asks.extend(["the output of all the other ranks and nodes".to_owned(), self.accounting()]);
+            self.asks.push("the output of all the other ranks and nodes".to_owned());
+            self.accounting();
             gap = Some(Statement::new(
                 "no-peer-output",
                 "This process only noticed that another had gone, and that one's output is not here.",
                 &[],
             ));
         } else if case.nature == Nature::Aftermath && case.class == Class::UncaughtException {
-            self.asks.extend([
-                "the workers' own output, from before this traceback".to_owned(),
-                self.accounting(),
-            ]);
+            self.asks.push("the workers' own output, from before this traceback".to_owned());
+            self.accounting();
             gap = Some(Statement::new(
                 "no-worker-output",
                 "This only says that a worker failed, and its own reason is not here.",

@@ -2,19 +2,26 @@
 //!
 //! `finding` writes each case up from parts that are each decided once: its `culprit`, `kernel`, `stall`, `title`
 //! and `responsibility`. Each file in `insights` may then return [`Statement`]s about it, and `advice` gives the
-//! steps. `missing` says what the log lacks.
+//! steps. `missing` says what the log lacks. With the job's own files, `failing` finds the script's command,
+//! `listing` the line to show, and `edit` writes a change as a diff.
 
 mod advice;
 mod application;
 mod culprit;
+mod edit;
 mod excerpts;
+mod failing;
 mod filler;
 mod finding;
 mod fingerprint;
 mod insights;
+mod invocation;
 mod kernel;
 mod known_bug;
+mod listing;
 mod missing;
+mod place;
+mod record;
 mod responsibility;
 mod stall;
 mod statement;
@@ -54,6 +61,7 @@ impl Diagnosis<'_> {
         let mut report = Report {
             schema: 1,
             outcome: self.ranking.outcome,
+            job_id: self.job.profile.id.clone(),
             primary: self.primary().map(|_| 0),
             findings,
             missing: statement::claims(&gaps.statements),
@@ -68,6 +76,7 @@ impl Diagnosis<'_> {
                 .iter()
                 .map(|file| LogFile { name: file.name.clone(), lines: file.lines })
                 .collect(),
+            inventory: self.job.inventory.clone(),
             excerpts: Vec::new(),
         };
         report.excerpts = excerpts::of(&report, self.job);
@@ -76,7 +85,8 @@ impl Diagnosis<'_> {
     }
 
     fn uses(&self, software: Software) -> bool {
-        self.ranking.software.contains(&software)
+        let scheduler = self.job.scripts.as_ref().and_then(|scripts| scripts.main().script.scheduler);
+        self.ranking.software.contains(&software) || scheduler.is_some_and(|it| it.software() == software)
     }
 
     fn warnings(&self, has_name_past_limit: bool) -> Vec<String> {

@@ -77,6 +77,7 @@ fn by_kind(party: Party, case: &Case, finding: &Finding) -> Responsibility {
     };
     let is_stated = matches!(case.nature, Nature::Verdict | Nature::Stop);
     let confidence = if is_stated { Confidence::Proven } else { Confidence::Likely };
+    let confidence = if case.fold.tie.is_some() { confidence.max(finding.confidence) } else { confidence };
     Responsibility {
         party,
         claim: Claim::new(id, text, confidence, &finding.evidence[..1]),
@@ -99,6 +100,7 @@ fn by_stack(case: &Case, finding: &Finding, library: Option<&Library>) -> Respon
     let mine =
         blame.map(|blame| code(&blame.short_name.clone().or_else(|| blame.position()).unwrap_or_default()));
     let evidence = [blame.and_then(|blame| blame.evidence).unwrap_or(finding.evidence[0])];
+    let is_in_disowned_code = case.frames_below_own_code().any(|frame| frame.owner == Owner::Disowned);
     let (party, claim) = match (mine, library.map(|library| &library.name)) {
         (Some(place), _) if let Some(application) = &finding.application => {
             let text = format!(
@@ -116,6 +118,12 @@ fn by_stack(case: &Case, finding: &Finding, library: Option<&Library>) -> Respon
                 "It happened inside {library}, called from your {mine}. Most faults in a library come from what it was passed, so check that first."
             );
             (Party::YourCode, Claim::new("whose-call", text, Possible, &evidence))
+        }
+        (Some(mine), None) if is_in_disowned_code => {
+            let text = format!(
+                "It happened in code that is marked as not yours, called from your {mine}. Check what was passed to it first."
+            );
+            (Party::YourCode, Claim::new("whose-disowned-call", text, Possible, &evidence))
         }
         (Some(mine), None) => (
             Party::YourCode,

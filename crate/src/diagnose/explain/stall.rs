@@ -70,7 +70,7 @@ impl<'a> Stall<'a> {
         }
         if group == DEFAULT_GROUP
             && !waiting.is_empty()
-            && let Some(Rank(highest)) = highest_rank(job)
+            && let Some(Rank(highest)) = job.profile.highest_rank
         {
             everyone.insert_range(0, highest);
         }
@@ -100,11 +100,6 @@ impl<'a> Stall<'a> {
         let is_outvoted = self.mismatch.is_empty() || self.bystanders().len() > 2;
         if self.suspects().len() == 1 && is_outvoted { self.suspects().first() } else { None }
     }
-}
-
-fn highest_rank(job: &Job) -> Option<Rank> {
-    let stated = job.profile.world_size.and_then(|size| size.checked_sub(1)).map(Rank);
-    job.folds.iter().filter_map(|fold| fold.ranks.last()).chain(stated).max()
 }
 
 fn mismatch<'a>(timeouts: &[&'a Fold], sequence: i64) -> Vec<Call<'a>> {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::place::Place;
 use crate::report::{Claim, Confidence, Span};
 use crate::text::fill;
 
@@ -33,6 +34,12 @@ impl Statement {
 
     pub fn rests_on(mut self, evidence: &[Span], confidence: Confidence) -> Self {
         (self.claim.evidence, self.claim.confidence) = (evidence.to_vec(), confidence);
+        self
+    }
+
+    pub(super) fn citing<'a>(mut self, places: impl IntoIterator<Item = Place<'a>>) -> Self {
+        self.claim.citations.extend(places.into_iter().map(Place::citation));
+        self.claim.citations.dedup();
         self
     }
 

@@ -2,10 +2,11 @@
 
 use super::application;
 use super::known_bug::KnownBug;
+use super::place::Place;
 use super::stall::Stall;
 use super::symptom::KnownSymptom;
 use crate::diagnose::{Case, Diagnosis};
-use crate::job::Ran;
+use crate::job::{Called, Ran};
 use crate::knowledge::{Condition, Software, Trait};
 use crate::read::Event;
 use crate::report::{Class, Device, Finding, Frame, Owner, Party, Span, StackKind};
@@ -25,6 +26,10 @@ pub struct Subject<'a> {
     pub symptom: Option<KnownSymptom<'a>>,
     /// The application that was running.
     pub application: Option<&'a Ran>,
+    /// The command of the job's script that it came from.
+    pub failing: Option<Called<'a>>,
+    /// The line that its listing shows.
+    pub place: Option<Place<'a>>,
     pub diagnosis: Diagnosis<'a>,
 }
 

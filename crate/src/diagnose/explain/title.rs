@@ -99,6 +99,11 @@ fn place(
     let frames = case.frames_below_own_code().filter(|frame| frame.owner == Owner::Library);
     match frames.filter_map(|frame| knowledge.library_of(frame)).find(|library| !library.runtime) {
         Some(library) => Some(format!(" inside {}", library.name)),
-        None => Some(format!(" in {}", clipped(blame?.short_name.as_ref()?, NAME_BYTES))),
+        None => {
+            // Disowning a frame moves the blame to its caller, and not the fault.
+            let disowned = case.frames_below_own_code().find(|frame| frame.owner == Owner::Disowned);
+            let place = disowned.map(|frame| &frame.location).or(blame)?;
+            Some(format!(" in {}", clipped(place.short_name.as_ref()?, NAME_BYTES)))
+        }
     }
 }

@@ -12,6 +12,7 @@ use crate::job::Job;
 use crate::knowledge::{Cue, Nature, Trait};
 use crate::limits;
 use crate::report::{Class, Device, Role};
+use crate::text::Order;
 
 /// A program that has given up prints this many lines more at most.
 const FAREWELL_WORK: usize = 8;
@@ -28,7 +29,7 @@ pub fn roles(cases: &[Case], job: &Job) -> Vec<Role> {
 fn pick_primary<'a>(cases: &'a [Case], job: &Job) -> Option<&'a Case> {
     let mut contenders: Vec<_> =
         cases.iter().filter(|case| case.standing().is_some() && case.class != Class::Notice).collect();
-    contenders.sort_by_key(|case| (case.standing(), is_a_stub(case)));
+    contenders.order_by(|case| (case.standing(), is_a_stub(case)));
     let causes: Vec<_> = contenders.iter().filter(|case| !is_exit_of_a_victim(case, cases)).collect();
     let is_explained =
         |case: &Case| causes.iter().any(|&&other| !std::ptr::eq(other, case) && explains(other, case, job));

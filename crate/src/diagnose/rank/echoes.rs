@@ -9,11 +9,14 @@ use crate::knowledge::{Nature, SIGABRT, SIGBUS, SIGSEGV, Trait};
 use crate::limits;
 use crate::read::Who;
 use crate::report::{Class, Device};
+use crate::text::Order;
 
 /// The echoes of `case`, surest first.
 pub fn echoes_of<'a>(case: &Case, cases: &'a [Case]) -> Vec<&'a Case> {
-    let mut echoes: Vec<_> = cases.iter().filter(|other| is_echo(case, other)).collect();
-    echoes.sort_by_key(|other| {
+    // A row that may be another job's lends nothing to this one's own report.
+    let may_lend = |other: &&Case| case.is_unmatched() || !other.is_unmatched();
+    let mut echoes: Vec<_> = cases.iter().filter(may_lend).filter(|other| is_echo(case, other)).collect();
+    echoes.order_by(|other| {
         let agrees = other.class == case.class || have_one_signal(case, other);
         (!other.includes(case.who()), !agrees, other.standing() == Some(Standing::Exit), other.fold.first())
     });

@@ -8,6 +8,7 @@ use crate::job::{Fold, Job};
 use crate::knowledge::{Nature, Topic, Trait};
 use crate::limits;
 use crate::report::{Class, Confidence, Outcome, Span};
+use crate::text::Order;
 
 /// With more lines of work than this after a failed set-up step, the run did without it.
 const SET_UP_WORK: usize = 8;
@@ -68,7 +69,10 @@ pub fn outcome(cases: &[Case], job: &Job) -> Outcome {
     // Of several steps, only the last one's ending counts.
     let is_last =
         |fold: &Fold| job.files[fold.last.file].work_after(fold.last.last_line) < limits::WORK_LINES;
-    if job.completions().chain(job.telling(Topic::Ending)).any(is_last) || (is_summed_up && survived_all) {
+    if job.completions().chain(job.telling(Topic::Ending)).any(is_last)
+        || (job.is_recorded_as_completed() && survived_all)
+        || (is_summed_up && survived_all)
+    {
         Outcome::Completed
     } else {
         Outcome::Unknown
@@ -147,6 +151,9 @@ impl Run<'_> {
             None
         } else if !self.died && self.completions.iter().any(follows_work) {
             Some(Excuse::CompletedLater)
+        } else if !self.died && self.job.files[last.file].is_trouble_next(last.last_line) {
+            // A script with no `set -e` goes on to its end, though the next step failed for want of this one.
+            None
         } else {
             (self.job.files[last.file].work_after(last.last_line) > SET_UP_WORK).then_some(Excuse::CarriedOn)
         }
@@ -229,7 +236,7 @@ fn final_trouble(candidates: &[Candidate], job: &Job) -> Vec<u64> {
         job.files.iter().map(|file| if file.has_gaps { 0 } else { file.tail_start }).collect();
     let mut latest_first: Vec<_> =
         candidates.iter().filter(|it| !matches!(it.nature, Nature::Noise | Nature::Survivable)).collect();
-    latest_first.sort_by_key(|candidate| Reverse((is_death(candidate), candidate.fold.last.last_line)));
+    latest_first.order_by(|candidate| Reverse((is_death(candidate), candidate.fold.last.last_line)));
     for candidate in latest_first {
         let (event, last) = (candidate.event(), candidate.fold.last);
         let is_final = is_death(candidate) || last.last_line >= starts[last.file];

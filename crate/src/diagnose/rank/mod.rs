@@ -2,10 +2,12 @@
 //!
 //! `standing` gives each kind of report its strength, and `fate` says whether the run died of it or went on. That
 //! is its [`Weight`]. `scorer` may add one message that no rule knows. `causality` then picks the first fault, and gives every [`Case`] its role.
+//! `records` adds the rows that are not known to be this job's.
 
 mod causality;
 mod echoes;
 mod fate;
+mod records;
 mod scorer;
 mod standing;
 
@@ -17,9 +19,11 @@ pub use standing::Standing;
 
 use super::Inputs;
 use super::candidates::{self, Candidate};
+use crate::job::Bond;
 use crate::knowledge::Software;
 use crate::limits;
 use crate::report::{Confidence, Outcome, Role};
+use crate::text::Order;
 
 /// All that the diagnosis decides.
 pub struct Ranking {
@@ -65,18 +69,34 @@ pub enum Excuse {
     /// A leak in a process that never got to free anything.
     CutShort,
     OnlyATotal,
+    /// A row of a record that is about something else.
+    OfAnother,
+    /// One that nothing ties to this job.
+    Unmatched,
 }
 
 impl Ranking {
     pub fn of(inputs: Inputs<'_>) -> Self {
         let gathered = candidates::gather(inputs);
         let guess = scorer::pick(gathered.guesses, &gathered.candidates);
+        let guess = guess.filter(|guess| {
+            guess.confidence != Confidence::Possible || !inputs.job.is_recorded_as_completed()
+        });
         // A program may say it twice: in passing, and then in its envelope.
         let guess = guess.filter(|guess| {
             !gathered.candidates.iter().any(|it| std::ptr::eq(it.rule(), guess.candidate.rule()))
         });
         let weights =
             fate::weigh(&gathered.candidates, guess.as_ref().map(|guess| &guess.candidate), inputs.job);
+        // Of two warnings about one kind of trouble, the one that a rule knows says more.
+        let guess = guess.filter(|guess| {
+            let is_its_match = |(known, weight): (&Candidate, &Weight)| {
+                known.class == guess.candidate.class && weight.standing() == Some(Standing::Hedged)
+            };
+            let is_warning =
+                guess.candidate.event().signs.as_ref().is_some_and(|signs| signs.tone.is_logged_low());
+            !is_warning || !gathered.candidates.iter().zip(&weights).any(is_its_match)
+        });
         let weighed = gathered.candidates.into_iter().zip(weights);
         let mut cases: Vec<_> = weighed
             .map(|(candidate, weight)| Case { candidate, weight, role: Role::Noise, guessed: None })
@@ -104,10 +124,13 @@ impl Ranking {
                 case.role == Role::Independent && case.guessed == Some(Confidence::Likely) && is_explicit;
             case.guessed.is_none() || case.role == Role::Primary || is_sure_enough
         });
-        cases.sort_by_key(|case| {
-            (case.role, if case.role == Role::Independent { case.standing() } else { None })
+        let outcome = fate::outcome(&cases, inputs.job);
+        records::join(&mut cases, gathered.rows, outcome, inputs.job);
+        cases.order_by(|case| {
+            let strength = (case.role == Role::Independent).then(|| (case.is_unmatched(), case.standing()));
+            (case.role, strength)
         });
-        let (found, outcome) = (cases.len(), fate::outcome(&cases, inputs.job));
+        let found = cases.len();
         cases.truncate(limits::FINDINGS);
 
         let frames = cases
@@ -123,6 +146,11 @@ impl Ranking {
 }
 
 impl Case {
+    /// Whether it is a row of a record that may or may not be about this job.
+    pub fn is_unmatched(&self) -> bool {
+        self.fold.tie.as_ref().is_some_and(|tie| matches!(tie.bond, Bond::Unmatched { .. }))
+    }
+
     /// `None` if it is no fault here.
     pub fn standing(&self) -> Option<Standing> {
         self.weight.standing()

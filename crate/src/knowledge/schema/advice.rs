@@ -26,6 +26,8 @@ pub struct Remedy {
     /// The first thing to change.
     pub advice: String,
     pub command: Option<String>,
+    /// What that changes.
+    pub about: Option<Setting>,
     /// What it was checked against, which is also the user's further reading.
     pub url: Option<String>,
     /// What to do if that does not help.
@@ -69,10 +71,47 @@ pub enum Unit {
 pub struct Advice {
     pub text: String,
     pub command: Option<String>,
+    /// The command ends in the program, and runs it. So the arguments that the job script gives it follow.
+    pub reruns: bool,
+    /// What it changes.
+    pub about: Option<Setting>,
     /// All of these must hold.
     pub when: Vec<Condition>,
     /// None of these may hold.
     pub unless: Vec<Condition>,
+}
+
+/// Something of the job's that a step says to change. That makes the job script worth reading for it, and the
+/// step gives way to a more exact one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Setting {
+    Time,
+    Memory,
+    /// `ulimit -v`.
+    AddressSpace,
+    /// `ulimit -s`.
+    Stack,
+    /// CPU time, open files, locked memory or room for files.
+    OtherLimit,
+    JavaHeap,
+    /// Tasks and CPUs.
+    Tasks,
+    /// Whether there is any GPU.
+    Gpus,
+    /// Whether there is one for each rank.
+    GpuCount,
+    /// Modules, environments and paths.
+    Environment,
+    LineEnds,
+    /// The script's first line, which must name bash.
+    Bash,
+    /// The same, for a shell that reads the login files.
+    LoginShell,
+    /// The step's command must come before an environment is activated.
+    Activation,
+    /// The word that the message rejects.
+    Spelling,
 }
 
 /// Something that is or is not so of a finding and its job.

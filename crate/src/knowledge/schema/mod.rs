@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use advice::{Advice, Cause, Condition, Derived, Remedy, Software, Unit};
+pub use advice::{Advice, Cause, Condition, Derived, Remedy, Setting, Software, Unit};
 pub use program::{Detection, Symptom};
-pub use rule::{Breadth, Matcher, Meaning, Nature, Rule, Scope, Topic, Trait};
+pub use rule::{Breadth, Matcher, Meaning, Nature, Rejects, Rule, Scope, Topic, Trait};
 pub use tables::{Bug, ClassInfo, Code, GpuError, Library, Lists, Signal, Telltale, Versioned};
 pub use words::{Cue, Vocabulary};
 
@@ -72,6 +72,8 @@ pub struct Pack {
     pub signals: Vec<Signal>,
     pub exit_statuses: Vec<Code>,
     pub xids: Vec<Code>,
+    /// Named lists of the words that its program takes, with spaces between them.
+    pub keywords: BTreeMap<String, String>,
     pub lists: Option<Lists>,
     pub words: Option<Vocabulary>,
 }

@@ -125,6 +125,21 @@ pub struct Meaning {
     /// For a line of context: what the job learns from it.
     pub tells: Option<Topic>,
     pub excuse: Option<Excuse>,
+    pub rejects: Option<Rejects>,
+}
+
+/// The word of the user's that a message turns down.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rejects {
+    /// The fact that holds it. Without one, it is a name that a quoted line of a Fortran namelist assigns.
+    pub word: Option<String>,
+    /// The list of `keywords` that it should be in. It may name a fact, as `{section}`.
+    pub among: Option<String>,
+    /// Case, `-` and `_` matter to the program.
+    pub exact: bool,
+    /// A version may follow it, after a `/`.
+    pub versioned: bool,
 }
 
 /// What a message is, which decides before its position does whether it is the first fault.

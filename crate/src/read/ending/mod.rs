@@ -18,7 +18,7 @@ use super::tone::Tone;
 use super::wording::{identify, locate};
 use crate::knowledge::{Cue, Nature};
 use crate::limits;
-use crate::text::stable_words;
+use crate::text::{Order, stable_words};
 use passage::Passage;
 use row::Row;
 
@@ -125,7 +125,7 @@ fn distinct(passages: &[Passage]) -> Vec<Vec<&Passage>> {
         by_words.entry(stable_words(&passage.message).collect()).or_default().push(passage);
     }
     let mut groups: Vec<_> = by_words.into_values().collect();
-    groups.sort_by_key(|repeats| repeats.last().map(|passage| passage.rows[0]));
+    groups.order_by(|repeats| repeats.last().map(|passage| passage.rows[0]));
     if groups.len() > limits::PASSAGES {
         groups.drain(limits::PASSAGES / 2..groups.len() - limits::PASSAGES / 2);
     }

@@ -11,6 +11,7 @@ pub use parts::{Access, Block, Codes, Extent, Gist, Gpu, GpuThread, Memory, Sour
 
 use super::ending::Signs;
 use super::origin::{Labels, Line};
+use super::recorded::Recorded;
 use super::severity;
 use super::stack::{RawFrame, Stacks, Style};
 use super::surroundings::Surroundings;
@@ -39,6 +40,8 @@ pub struct Event {
     pub surroundings: Option<Box<Surroundings>>,
     /// Only for a passage that no rule claimed.
     pub signs: Option<Box<Signs>>,
+    /// Only for a row of a scheduler's or the kernel's record.
+    pub recorded: Option<Box<Recorded>>,
 }
 
 impl Gist {
@@ -75,6 +78,7 @@ impl Event {
             stacks: Stacks::default(),
             surroundings: None,
             signs: None,
+            recorded: None,
             rule,
         }
     }
@@ -120,6 +124,11 @@ impl Event {
     pub fn names_rocm(&self) -> bool {
         let mut texts = self.words.message.iter().chain([&self.words.headline]);
         texts.any(|text| ["HIP", "hipError", "hipMalloc", "ROCm"].iter().any(|word| text.contains(word)))
+    }
+
+    /// Whether its message or its first line has these words.
+    pub fn says(&self, words: &str) -> bool {
+        self.text().contains(words) || self.words.headline.contains(words)
     }
 
     /// Whether the address was mapped, but closed to the access.

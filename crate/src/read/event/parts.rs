@@ -98,6 +98,8 @@ pub struct Memory {
     pub address_unreliable: bool,
     pub access: Option<Access>,
     pub block: Option<Block>,
+    /// Whether the access is a whole range, as `memcpy`'s, and `address` only where it ran over the block's end.
+    pub began_earlier: bool,
     pub map: Option<MemoryMap>,
 }
 
@@ -136,8 +138,21 @@ pub struct Gpu {
     /// Possibly mangled.
     pub kernel: Option<String>,
     pub thread: Option<GpuThread>,
-    /// The last dispatches of a trace, oldest first.
+    /// The last dispatches of a trace, oldest first. They are several processes' until the job shows whose fault it is.
     pub dispatches: Vec<Dispatch>,
+}
+
+impl Gpu {
+    /// The processes that the dispatches are from.
+    pub fn traced_pids(&self) -> Vec<Pid> {
+        let mut pids = Vec::new();
+        for pid in self.dispatches.iter().filter_map(|dispatch| dispatch.pid) {
+            if !pids.contains(&pid) {
+                pids.push(pid);
+            }
+        }
+        pids
+    }
 }
 
 /// One GPU thread.

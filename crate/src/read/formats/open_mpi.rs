@@ -23,6 +23,8 @@ pub const FORMAT: Format = Format {
 
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let (mut event, mut reader) = (context.event("open-mpi-signal", line), SignalBlock::default());
+    // It began while another process was in the middle of a frame.
+    event.extent.mixed = line.glued;
     let is_heading = line.text.starts_with("*** Process received");
     let is_ours = is_heading
         || (line.labels.mark == Mark::HostPid && reader.read(line, &mut event, context) == Read::Taken);

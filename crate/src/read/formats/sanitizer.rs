@@ -8,18 +8,23 @@ use crate::limits;
 use crate::read::event::{Access, Block, Event};
 use crate::read::format::{Context, Format, Opened, Read, Reader, literals};
 use crate::read::origin::Line;
-use crate::read::stack::{parse_frame, unnumbered_frame};
+use crate::read::stack::{RawFrame, parse_frame, unnumbered_frame};
 use crate::report::{Address, Class, Device, Pid, StackKind};
 use crate::text::cut;
 use crate::text::parse::{after, amount, hex, number};
 
 pub const FORMAT: Format = Format {
     name: "Sanitizers",
-    about: "ASan, LSan, MSan and TSan reports from GCC and Clang, symbolised or not, with their allocation, free, origin and conflicting stacks.",
+    about: "ASan, LSan, MSan and TSan reports from GCC and Clang, symbolised or not, with their allocation, free, origin and conflicting stacks, and the block or variable that was overrun.",
     triggers: |_| literals(&["Sanitizer: ", "Direct leak of", "Indirect leak of"]),
     open,
     reads_messages: false,
 };
+
+/// Parts of the functions, files and libraries in which ASan stands in for the C library.
+const RUNTIME_NAMES: [&str; 4] = ["_interceptor", "__asan_", "libasan", "clang_rt.asan"];
+/// In bytes: AVX-512's.
+const WIDEST_REGISTER: u64 = 64;
 
 /// How each kind of report starts, after the sanitizer's name. The first match counts.
 const KINDS: [(&str, Class); 37] = [
@@ -154,11 +159,14 @@ impl Reader for Report {
             event.words.headline = text.to_owned();
             return Read::Taken;
         }
-        Read::taken_if(read_access(text, event) || read_location(text, event) || read_heading(text, event))
+        let readers = [read_access, read_location, read_variable, read_heading];
+        Read::taken_if(readers.iter().any(|read| read(text, event)))
     }
 
     fn finish(&mut self, event: &mut Event, _: &Knowledge) -> bool {
         event.extent.cut_off = !event.stacks.has_frames();
+        let is_at_end = |block: Block| u64::try_from(block.offset) == Ok(block.size);
+        event.memory.began_earlier = event.memory.block.is_some_and(is_at_end) && is_of_a_range(event);
         true
     }
 
@@ -196,13 +204,48 @@ fn read_location(text: &str, event: &mut Event) -> bool {
     };
     let region_size = || cut(rest, "-byte region")?.0.rsplit(' ').next()?.parse().ok();
     if let Some(size) = region_size().or_else(|| after(rest, ") of size ", amount)) {
-        let freed = matches!(event.gist.class, Some(Class::UseAfterFree | Class::DoubleFree));
-        event.memory.block.get_or_insert(Block::near(side, distance, size, freed));
+        let mut block = Block::near(side, distance, size, is_freed(event));
+        // For an access that runs over the end, this line may give the end's address in place of its own.
+        if let Some((accessed, (_, located))) = event.memory.address.zip(hex(text).ok()) {
+            block.offset = block.offset.saturating_add(accessed.0.wrapping_sub(located).cast_signed());
+        }
+        event.memory.block.get_or_insert(block);
     }
     if let Some(name) = rest.split('\'').nth(1) {
         event.add_fact("variable", name);
     }
     true
+}
+
+/// One of a frame's variables: `[64, 104) 'a' (line 8) <== Memory access at offset 104 overflows this variable`
+fn read_variable(text: &str, event: &mut Event) -> bool {
+    let Ok((rest, (_, start, _, end, _))) = (tag("["), number, tag(", "), number, tag(") '")).parse(text)
+    else {
+        return false;
+    };
+    if let Some(accessed) = after(rest, "<== Memory access at offset ", number) {
+        let (size, offset) = (end.saturating_sub(start).into(), i64::from(accessed) - i64::from(start));
+        let block = Block { size, offset, freed: is_freed(event) };
+        event.memory.block.get_or_insert(block);
+        event.add_fact("variable", rest.split('\'').next().unwrap_or(rest));
+    }
+    true
+}
+
+fn is_freed(event: &Event) -> bool {
+    matches!(event.gist.class, Some(Class::UseAfterFree | Class::DoubleFree))
+}
+
+/// Whether ASan checked a call such as `memcpy`. It then gives the size of the whole range, and its first bad byte.
+fn is_of_a_range(event: &Event) -> bool {
+    let Some(size) = event.memory.access.and_then(|access| access.size) else { return false };
+    let is_in_runtime = |frame: &RawFrame| {
+        let mut names = [&frame.symbol, &frame.file, &frame.module].into_iter().flatten();
+        names.any(|name| RUNTIME_NAMES.iter().any(|part| name.contains(part)))
+    };
+    let innermost = event.stacks.all.first().and_then(|stack| stack.frames.first());
+    let fits_an_instruction = size.is_power_of_two() && size <= WIDEST_REGISTER;
+    size > 1 && (!fits_an_instruction || innermost.is_some_and(is_in_runtime))
 }
 
 fn read_heading(text: &str, event: &mut Event) -> bool {
@@ -227,12 +270,12 @@ fn read_heading(text: &str, event: &mut Event) -> bool {
         StackKind::Other
     } else {
         event.memory.address_unreliable |= has(&["dereference of a high value address"]);
-        if has(&["Location is global", "<== Memory access"])
+        if has(&["Location is global"])
             && let Some(name) = text.split('\'').nth(1)
         {
             event.add_fact("variable", name);
         }
-        return has(&["Hint: ", "Location is ", "<== Memory access", "can not provide additional info"]);
+        return has(&["Hint: ", "Location is ", "can not provide additional info"]);
     };
     event.stacks.announce(kind);
     true
@@ -246,6 +289,6 @@ fn read_summary(line: &Line<'_>, event: &mut Event) {
     let Some((place, function)) = cut(line.text, " in ") else { return };
     let place = place.rsplit(' ').next().unwrap_or(place);
     if let Some(frame) = unnumbered_frame(&format!("{function} {place}")) {
-        event.position = Some(Box::new(crate::read::stack::RawFrame { log_line: line.number, ..frame }));
+        event.position = Some(Box::new(RawFrame { log_line: line.number, ..frame }));
     }
 }

@@ -155,19 +155,6 @@ fn split_glued(
     }
 }
 
-/// The rank and pid that a raw line's prefixes give, for showing one process's lines alone.
-pub fn printed_by(raw: &str) -> (Option<Rank>, Option<Pid>) {
-    let of = |line: &str| {
-        let (mut first, mut second) = (Labels::default(), Labels::default());
-        let body = prefix::peel(wrapper::unwrap(line), &mut first);
-        if first.pid.is_none() {
-            prefix::peel(&body[prefix::next_author(body)..], &mut second);
-        }
-        (first.rank.or(first.number), first.pid.or(second.pid))
-    };
-    if is_plain(raw) { of(raw) } else { of(&display_text(raw)) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

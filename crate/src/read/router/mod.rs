@@ -12,6 +12,7 @@ pub use open_reports::{Closed, Transcript};
 
 use super::format::Context;
 use super::origin::{Labels, Line, Mark};
+use super::recorded::Rows;
 use super::scan::{Before, Search};
 use super::surroundings::Surroundings;
 use super::{Recogniser, amd_trace};
@@ -33,6 +34,7 @@ pub struct Router<Out> {
     trigger_ids: Memo<Vec<usize>>,
     /// Whether to be handed lines without a trigger too. Tests check that it changes nothing.
     pub reads_every_line: bool,
+    pub rows: Rows,
 }
 
 /// A line that nothing understood, perhaps because its end was wrapped onto the next.
@@ -70,6 +72,7 @@ impl<Out: Closed> Router<Out> {
             reports: OpenReports::new(recogniser.knowledge.clone()),
             recogniser,
             opened_by_rule: FxHashMap::default(),
+            rows: Rows::default(),
             half: None,
             trigger_ids: Memo::default(),
         }
@@ -168,6 +171,7 @@ impl<Out: Closed> Router<Out> {
                     event.gpu.dispatches = amd_trace::last_dispatches(&event.source.who, before);
                 }
             }
+            self.rows.mark(event, raw, &mut before.lines());
             let mut transcript = reports.transcript();
             for quote in std::mem::take(&mut event.extent.lead) {
                 event.extent.span.first_line = event.extent.span.first_line.min(quote.line);

@@ -3,6 +3,7 @@
 use memchr::memrchr;
 
 use crate::limits::LOOKBACK_BYTES;
+use crate::read::NOTICE_MARK;
 use crate::read::origin::{Margin, Splitter};
 
 /// The lines before the current one, within [`LOOKBACK_BYTES`]. It costs nothing until it is read.
@@ -30,7 +31,7 @@ impl<'a> Before<'a> {
         Splitter::behind(self.margin.clone())
     }
 
-    /// Each whole line with its number, nearest first.
+    /// Each whole line with its number, nearest first, but for the notice that ends a redacted log.
     pub fn lines(self) -> impl Iterator<Item = (u64, &'a str)> {
         let text = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(LOOKBACK_BYTES))..];
         let mut end = memrchr(b'\n', text.as_bytes());
@@ -45,5 +46,6 @@ impl<'a> Before<'a> {
             next = next.checked_sub(1)?;
             Some((number, &text[end? + 1..line_end]))
         })
+        .skip_while(|(_, line)| line.starts_with(NOTICE_MARK))
     }
 }

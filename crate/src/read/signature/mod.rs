@@ -56,11 +56,18 @@ pub struct Details {
     /// How many more lines may still be details. A loose pattern must not match for ever.
     remaining: u32,
     body: Body,
+    /// Whether it has more than its heading, which two processes may print one straight after the other.
+    has_detail: bool,
 }
 
 impl Details {
     pub fn of(rule: &Arc<Rule>, first: &Line<'_>) -> Self {
-        Self { rule: rule.clone(), remaining: limits::DETAIL_LINES, body: Body::below(first) }
+        Self {
+            rule: rule.clone(),
+            remaining: limits::DETAIL_LINES,
+            body: Body::below(first),
+            has_detail: false,
+        }
     }
 }
 
@@ -77,6 +84,11 @@ impl Reader for Details {
         let Some(fields) = matcher.details.iter().find_map(|pattern| pattern.fields(line.text)) else {
             return self.body.read(matcher, line, event, context);
         };
+        let is_heading_again = event.words.headline == line.text;
+        if is_heading_again && self.has_detail || is_anothers_heading(&self.rule, line, event) {
+            return Read::Past;
+        }
+        self.has_detail |= !is_heading_again;
         let fields: Vec<_> = fields.collect();
         if let Some(&(_, sequel)) = fields.iter().find(|(name, _)| *name == "sequel") {
             return read_sequel(sequel, line, event, context);
@@ -92,6 +104,22 @@ impl Reader for Details {
     fn finish(&mut self, event: &mut Event, _: &Knowledge) -> bool {
         is_news(event)
     }
+}
+
+/// A loose detail may match the next process's heading too. A report's own later lines may match its pattern as well,
+/// but they agree with the heading, or repeat its end without the part that names the process.
+fn is_anothers_heading(rule: &Rule, line: &Line<'_>, event: &Event) -> bool {
+    if event.words.headline.ends_with(line.text) {
+        return false;
+    }
+    let who = &event.source.who;
+    let disagrees = |(name, value): (&str, &str)| match name {
+        "rank" => value.parse().ok() != who.rank.map(|rank| rank.0),
+        "pid" => who.pid.is_some_and(|pid| value.parse() != Ok(pid.0)),
+        // A group's pattern may be no more than a prefix that every line of its report has.
+        _ => rule.group.is_none() && event.fact(name).is_some_and(|known| known != value),
+    };
+    rule.matcher.fields(line.text).is_some_and(|mut fields| fields.any(disagrees))
 }
 
 /// The line after a bare heading such as `Fatal error:` is its message, unless it is a report of its own.

@@ -2,6 +2,7 @@
 
 use super::View;
 use crate::report::{Claim, Finding, Report, Span};
+use crate::text::Order;
 
 /// How much a line is needed, most first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +46,7 @@ pub fn rank_lines(report: &Report, findings: &[usize], view: &View) -> Ranking {
     needs.memory_maps();
     needs.context();
     let mut order: Vec<_> = (0..needs.of.len()).collect();
-    order.sort_by_key(|&index| needs.of[index]);
+    order.order_by(|&index| needs.of[index]);
     Ranking { essential: needs.of.iter().filter(|&&need| need <= Need::Others).count(), order }
 }
 

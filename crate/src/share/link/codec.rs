@@ -70,9 +70,9 @@ pub fn encode(payload: &[u8]) -> String {
 
 /// The payload that the text after the `#` holds.
 pub fn decode(fragment: &str) -> Result<Vec<u8>, LinkError> {
-    // Trackers add percent-encoding, and mailers wrap lines.
+    // Trackers add percent-encoding, and mailers wrap and quote lines.
     let mut text = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy().into_owned();
-    text.retain(|c| !c.is_whitespace() && c != '\\');
+    text.retain(|c| !c.is_whitespace() && !matches!(c, '\\' | '>'));
     let (version, data) =
         text.split_once('.').ok_or(if text.len() <= 3 { LinkError::Cut } else { LinkError::Altered })?;
     match version.strip_prefix(PREFIX).and_then(|number| number.parse().ok()) {
@@ -146,9 +146,16 @@ mod tests {
         let encoded: String = link.bytes().map(|byte| format!("%{byte:02X}")).collect();
         let wrapped = format!("{}%0A {}", &link[..12], &link[12..]);
         let escaped = link.replace('_', r"\_").replace('-', r"\-");
-        for form in
-            [format!("{link})."), format!("{link}%7Clabel%3E"), format!("{link}…"), encoded, wrapped, escaped]
-        {
+        let quoted = format!("{}\r\n> > {}", &link[..12], &link[12..]);
+        for form in [
+            quoted,
+            format!("{link})."),
+            format!("{link}%7Clabel%3E"),
+            format!("{link}…"),
+            encoded,
+            wrapped,
+            escaped,
+        ] {
             assert_eq!(decode(&form).as_deref(), Ok(&b"some payload ~~~???>>>"[..]), "{form}");
         }
     }

@@ -5,6 +5,7 @@
 mod choose;
 mod codec;
 mod compare;
+mod from_files;
 mod hidden;
 mod names;
 mod opened;
@@ -18,10 +19,13 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::choose::is_map_row;
 pub use self::codec::{LinkError, decode as link_payload, encode as link_fragment, is_link};
+pub(super) use self::from_files::is_from_files;
 pub use self::opened::{LeftOut, Opened};
 use self::summarise::{Lost, summarise};
+use super::Replaced;
+use crate::diagnose::Explained;
 use crate::report::{Excerpt, Report, Span};
-use crate::text::clipped;
+use crate::text::{Order, abridged};
 use crate::{Site, limits};
 
 /// Characters that the summary may take before findings are left out.
@@ -50,15 +54,29 @@ pub struct Link {
     /// The indices of the findings that it summarises.
     pub findings: Vec<usize>,
     pub left_out: LeftOut,
+    /// Whether a reader's copy comes to the same verdict.
+    pub is_reproduced: bool,
+}
+
+/// One try at a link, and what a reader would see of it.
+struct Draft<'a> {
+    lines: Vec<&'a Excerpt>,
+    summary: stored::Summary,
+    seen: Explained,
+    left_out: LeftOut,
+    is_reproduced: bool,
 }
 
 /// Makes the link for a redacted `report`, to follow `taken` characters of address. `None` if nothing fits.
-pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<Link> {
+pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, taken: usize) -> Option<Link> {
     let aim = limits::LINK_AIM_CHARS.saturating_sub(taken + HIDDEN_CHARS);
     let most = limits::LINK_CHARS.checked_sub(taken + HIDDEN_CHARS)?;
+    let summarise = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost]| stored::Summary {
+        redacted: Some(replaced.0.iter().map(|kind| kind.id().to_owned()).collect()),
+        ..summarise(report, findings, lines, view, lost)
+    };
     let encode = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost]| {
-        let summary = summarise(report, findings, lines, view, lost);
-        codec::encode(&payload(&summary, lines))
+        codec::encode(&payload(&summarise(findings, lines, lost), lines))
     };
 
     let first_findings = |count: usize| {
@@ -77,7 +95,7 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
         .collect();
     let first_lines = |count: usize| {
         let mut lines: Vec<&Excerpt> = ranked[..count].iter().map(AsRef::as_ref).collect();
-        lines.sort_by_key(|line| (line.file, line.line));
+        lines.order_by(|line| (line.file, line.line));
         lines
     };
     // Fits the lines beside these `lost` claims, and opens the result as a reader would.
@@ -85,33 +103,42 @@ pub fn make(report: &Report, view: &View, site: &Site, taken: usize) -> Option<L
         let fits = |count, limit| encode(&findings, &first_lines(count), lost).len() <= limit;
         let essential = largest(0, ranking.essential.min(ranked.len()), |count| fits(count, most));
         let lines = first_lines(largest(essential, ranked.len(), |count| fits(count, aim)));
-        let summary = summarise(report, &findings, &lines, view, lost);
+        let summary = summarise(&findings, &lines, lost);
         let (opened, analysis) = Opened::from_payload(&payload(&summary, &lines), site).ok()?;
-        Some((lines, summary, opened.explain(&analysis), opened.left_out()))
+        let (seen, is_reproduced) = (opened.explain(&analysis), opened.dissent(&analysis).is_none());
+        Some(Draft { lines, summary, seen, left_out: opened.left_out(), is_reproduced })
     };
-    let (mut lines, mut summary, mut seen, mut left_out) = draft(&[])?;
-    if left_out.lines > 0 {
-        let lost = compare::lost(report, &seen.report);
+    let mut made = draft(&[])?;
+    // The reader has the line that a binary gave, but not the binary, and so cannot know to doubt it.
+    let is_unconfirmed = report.missing.iter().any(|claim| claim.id == "build-unconfirmed");
+    let mut claims = report.primary().into_iter().flat_map(|it| it.causes.iter().chain(&it.notes));
+    if made.left_out.lines + made.left_out.shortened > 0
+        || is_unconfirmed
+        || claims.any(from_files::rests_on_files)
+    {
+        let lost = compare::lost(report, &made.seen.report);
         if !lost.is_empty() {
-            (lines, summary, seen, left_out) = draft(&lost)?;
+            made = draft(&lost)?;
         }
-        let unsupported = compare::unsupported(report, &findings, &seen);
-        (summary.hidden, summary.unsupported) = (unsupported.by_id, unsupported.by_text);
+        let unsupported = compare::unsupported(report, &findings, &made.seen);
+        (made.summary.hidden, made.summary.unsupported) = (unsupported.by_id, unsupported.by_text);
     }
+    let Draft { lines, summary, left_out, is_reproduced, .. } = made;
     let fragment = codec::encode(&payload(&summary, &lines));
     let lines = lines.into_iter().cloned().collect();
-    (taken + fragment.len() <= limits::LINK_CHARS).then_some(Link { fragment, lines, findings, left_out })
+    let fits = taken + fragment.len() <= limits::LINK_CHARS;
+    fits.then_some(Link { fragment, lines, findings, left_out, is_reproduced })
 }
 
 fn payload(summary: &stored::Summary, lines: &[&Excerpt]) -> Vec<u8> {
     stored::payload(summary, lines.iter().map(|line| line.text.as_str()))
 }
 
-/// `line`, cut if it alone would take a third of a link.
+/// `line`, without its middle if it alone would take a third of a link.
 fn affordable(line: &Excerpt) -> Cow<'_, Excerpt> {
     let third = limits::LINK_CHARS / 3;
     if line.text.len() > third * 3 / 4 && codec::encode(line.text.as_bytes()).len() > third {
-        Cow::Owned(Excerpt { text: clipped(&line.text, third / 2), ..*line })
+        Cow::Owned(Excerpt { text: abridged(&line.text, third * 3 / 4), ..*line })
     } else {
         Cow::Borrowed(line)
     }

@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::names::Named;
 use super::stored::{self, Summary};
 use super::summarise::disowned_keys;
-use super::{LinkError, View, codec, hidden, verdict};
+use super::{LinkError, View, codec, from_files, hidden, verdict};
 use crate::diagnose::Explained;
 use crate::present::NoFault;
 use crate::read::origin::display_text;
 use crate::report::{Class, Excerpt, Finding, LogFile, Outcome, Report, Role};
+use crate::share::{Kind, Replaced};
+use crate::text::GAP_MARK;
 use crate::{Analyser, Analysis, Site};
 
 /// A link that has been read.
@@ -26,6 +28,8 @@ pub struct Opened {
 pub struct LeftOut {
     /// Lines, those of whole files included.
     pub lines: u64,
+    /// Lines that it holds only a part of.
+    pub shortened: u64,
     /// Whole files.
     pub files: u64,
     /// Findings.
@@ -93,6 +97,7 @@ impl Opened {
             finding.notes.extend(verdict::rank_notes(stored, &finding.evidence));
             if finding.role == Role::Primary {
                 verdict::add_remarks(finding, &self.summary);
+                from_files::restore(finding, &self.summary);
             }
         }
         Explained { report, statements }
@@ -125,9 +130,16 @@ impl Opened {
         let listed: u64 = self.sent.files.iter().map(|file| file.lines).sum();
         LeftOut {
             lines: listed + self.summary.more_lines - self.sent.excerpts.len() as u64,
+            shortened: self.sent.excerpts.iter().filter(|line| is_shortened(&line.text)).count() as u64,
             files: self.summary.more_files,
             findings: self.summary.more_findings,
         }
+    }
+
+    /// What the sender replaced, if the link says. A kind from a later release counts as their own words.
+    pub fn replaced(&self) -> Option<Replaced> {
+        let ids = self.summary.redacted.as_ref()?;
+        Some(Replaced(ids.iter().map(|id| Kind::from_id(id).unwrap_or(Kind::Words)).collect()))
     }
 
     fn agrees(&self, own: &Report) -> bool {
@@ -136,6 +148,11 @@ impl Opened {
             (sent, primary) => sent.is_none() && primary.is_none(),
         }
     }
+}
+
+/// The first releases kept only the start of a long line.
+fn is_shortened(line: &str) -> bool {
+    line.contains(GAP_MARK) || line.len() >= 300 && line.ends_with('…')
 }
 
 fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {

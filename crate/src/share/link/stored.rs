@@ -47,15 +47,41 @@ stored! {
         unsupported: Vec<u16>,
         /// Claims about the primary finding that the whole log supports and these lines do not.
         remarks: Vec<Remark>,
+        /// Steps for the primary finding that rest on the sender's script or input.
+        steps: Vec<Step>,
+        /// Only if the sender chose to share their own lines.
+        listing: Option<Listing>,
         view: View,
+        /// The kinds that were replaced. The first releases did not say.
+        redacted: Option<Vec<String>>,
     }
 
     /// A claim in the words of the sender's copy.
     struct Remark {
         is_cause: bool,
+        /// It rests on their script or input, and not on the rest of the log.
+        from_files: bool,
         text: String,
         confidence: String,
         evidence: Vec<Run>,
+    }
+
+    /// A step in the words of the sender's copy.
+    struct Step {
+        /// Its index among the finding's steps.
+        place: u64,
+        text: String,
+        /// Only if the sender chose to share their own lines.
+        diff: Option<String>,
+    }
+
+    /// The lines around the one that the primary finding is about.
+    struct Listing {
+        file: String,
+        role: String,
+        line: u64,
+        first_line: u64,
+        lines: Vec<String>,
     }
 
     /// What the sender was looking at.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::View;
+use super::from_files::{self, SENDERS_FILES};
 use super::names::Named;
 use super::stored::{self, Place, Ranks, Run, Summary};
 use super::verdict::SENDERS;
@@ -29,7 +30,9 @@ pub fn summarise(
     let used: FxHashSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
     // A few files are all listed: that a rank's file is empty is evidence too.
     let files = (0..report.files.len()).filter(|file| report.files.len() <= 4 || used.contains(file));
-    let numbering = Numbering { files: files.collect(), findings };
+    let is_whole = lines.len() as u64 == report.files.iter().map(|file| file.lines).sum::<u64>();
+    let most_spans = if is_whole { usize::MAX } else { limits::LINK_SPANS };
+    let numbering = Numbering { files: files.collect(), findings, most_spans };
 
     let mut runs: Vec<Run> = Vec::new();
     for [file, line, _] in lines.iter().filter_map(|line| numbering.run(&Span::line(line.file, line.line))) {
@@ -55,7 +58,10 @@ pub fn summarise(
             .collect(),
         hidden: Vec::new(),
         unsupported: Vec::new(),
+        redacted: None,
         remarks: remarks.iter().map(|lost| numbering.remark(lost)).collect(),
+        steps: report.primary().map(from_files::steps).unwrap_or_default(),
+        listing: report.primary().and_then(from_files::listing),
         view: stored::View {
             finding: view.finding.and_then(|index| numbering.index(index)),
             lines: view.lines.and_then(|span| numbering.run(&span)),
@@ -81,6 +87,7 @@ pub fn disowned_keys(report: &Report) -> Vec<String> {
 struct Numbering<'a> {
     files: Vec<usize>,
     findings: &'a [usize],
+    most_spans: usize,
 }
 
 impl Numbering<'_> {
@@ -90,7 +97,7 @@ impl Numbering<'_> {
     }
 
     fn runs(&self, spans: &[Span]) -> Vec<Run> {
-        spans.iter().filter_map(|span| self.run(span)).take(limits::LINK_SPANS).collect()
+        spans.iter().filter_map(|span| self.run(span)).take(self.most_spans).collect()
     }
 
     fn index(&self, finding: usize) -> Option<u64> {
@@ -128,9 +135,9 @@ impl Numbering<'_> {
     }
 
     fn remark(&self, &Lost { claim, is_cause }: &Lost) -> stored::Remark {
-        let (text, confidence) =
-            (clipped(claim.text.trim_start_matches(SENDERS), 300), claim.confidence.stored());
-        stored::Remark { is_cause, text, confidence, evidence: self.runs(&claim.evidence) }
+        let text = clipped(claim.text.trim_start_matches(SENDERS).trim_start_matches(SENDERS_FILES), 300);
+        let (from_files, confidence) = (from_files::rests_on_files(claim), claim.confidence.stored());
+        stored::Remark { is_cause, from_files, text, confidence, evidence: self.runs(&claim.evidence) }
     }
 
     fn place(&self, at: &Location) -> Place {

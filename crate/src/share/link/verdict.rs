@@ -1,5 +1,6 @@
 //! Turns the sender's stored summary back into findings. Nothing in it becomes a command or a URL.
 
+use super::from_files::SENDERS_FILES;
 use super::names::Named;
 use super::stored::{self, Place, Ranks, Run, Summary};
 use crate::read::origin::display_text;
@@ -99,7 +100,8 @@ pub fn explained(sent: &Finding, own: &Finding, reassigned: bool) -> Finding {
 /// Adds the claims that only the sender's copy could make. Anyone can write them, so they say whose they are.
 pub fn add_remarks(primary: &mut Finding, summary: &Summary) {
     for remark in summary.remarks.iter().rev() {
-        let text = format!("{SENDERS}{}", display_text(&remark.text));
+        let lead = if remark.from_files { SENDERS_FILES } else { SENDERS };
+        let text = format!("{lead}{}", display_text(&remark.text));
         let evidence: Vec<_> = remark.evidence.iter().filter_map(|&run| span(run, summary)).collect();
         let claims = if remark.is_cause { &mut primary.causes } else { &mut primary.notes };
         claims.insert(0, Claim::new(REMARK_ID, text, confidence(&remark.confidence), &evidence));

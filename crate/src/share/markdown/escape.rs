@@ -2,17 +2,17 @@
 //!
 //! Backslashes are not enough: trackers look for `@name` and `#123` after rendering. Only code is safe.
 
-use crate::text::clipped;
+use crate::text::{clipped, is_disruptive};
 
 /// `text` as a code span on one line.
 pub fn code(text: &str, most: usize) -> String {
-    let text = clipped(text.trim(), most).replace('`', "'").replace(char::is_control, " ");
+    let text = clipped(text.trim(), most).replace('`', "'").replace(is_disruptive, " ");
     if text.is_empty() { text } else { format!("`{text}`") }
 }
 
 /// The report's prose on one line. Its code spans stay, and any other word that could act becomes one.
 pub fn prose(text: &str, most: usize) -> String {
-    let text = clipped(text, most).replace(char::is_control, " ");
+    let text = clipped(text, most).replace(is_disruptive, " ");
     let mut out = String::new();
     let mut in_code = false;
     let mut push = |piece: &str, as_code: bool| {
@@ -54,5 +54,8 @@ fn is_inert(word: &str) -> bool {
 pub fn fenced(language: &str, lines: &str) -> String {
     let longest = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}\n", lines.trim_end().replace('\r', " "))
+    format!(
+        "{fence}{language}\n{}\n{fence}\n",
+        lines.trim_end().replace(|c| is_disruptive(c) && !matches!(c, '\n' | '\t'), " ")
+    )
 }

@@ -3,30 +3,31 @@
 use super::super::link::is_map_row;
 use super::escape::fenced;
 use crate::limits;
+use crate::present::file_label;
 use crate::report::{Excerpt, Report, Span};
-use crate::text::{base_name, clipped, counted};
+use crate::text::{Order, abridged, clipped, counted};
 
 /// Those of `lines` that the report cites, numbered, in a block that starts folded.
 pub fn evidence(report: &Report, lines: &[Excerpt]) -> String {
     let mut cited: Vec<_> = lines.iter().filter_map(|line| Some((priority(report, line)?, line))).collect();
-    cited.sort_by_key(|&(priority, _)| priority);
+    cited.order_by(|&(priority, _)| priority);
     let mut size = 0;
     cited.retain(|(_, line)| {
         size += line.text.len().min(400) + 40 + if report.files.len() > 1 { 100 } else { 0 };
         size <= limits::MARKDOWN_EVIDENCE_BYTES
     });
-    cited.sort_by_key(|(_, line)| (line.file, line.line));
+    cited.order_by(|(_, line)| (line.file, line.line));
 
     let width = cited.iter().map(|(_, line)| line.line.to_string().len()).max().unwrap_or(0);
     let mut rows = String::new();
     let mut last: Option<&Excerpt> = None;
     for &(_, line) in &cited {
         if report.files.len() > 1 && last.is_none_or(|last| last.file != line.file) {
-            rows += &format!("==> {} <==\n", clipped(base_name(&report.files[line.file].name), 80));
+            rows += &format!("==> {} <==\n", clipped(file_label(&report.files, line.file), 80));
         } else if last.is_some_and(|last| last.line + 1 != line.line) {
             rows += &format!("{:>width$}\n", "⋮");
         }
-        rows += &format!("{:>width$}  {}\n", line.line, clipped(&line.text, 400));
+        rows += &format!("{:>width$}  {}\n", line.line, abridged(&line.text, 400));
         last = Some(line);
     }
     if rows.is_empty() {

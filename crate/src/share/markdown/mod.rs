@@ -5,9 +5,10 @@ mod evidence;
 
 use self::escape::{code, fenced, prose};
 use self::evidence::evidence;
+use super::Replaced;
 use super::urls::as_written;
 use crate::limits;
-use crate::present::NoFault;
+use crate::present::{NoFault, listing_rows};
 use crate::report::{Claim, Confidence, Excerpt, Finding, Location, Owner, Report, Role};
 use crate::text::{clipped, counted};
 
@@ -15,14 +16,25 @@ use crate::text::{clipped, counted};
 const FRAMES: usize = 10;
 const SENTENCE_BYTES: usize = 600;
 
-/// The Markdown for a redacted `report`. Its evidence is taken from `lines`, which the sender has seen.
-pub fn render(report: &Report, lines: &[Excerpt], note: &str, link: Option<&str>) -> String {
-    let mut sections = vec![format!("### Diagnosis: {}\n", prose(&title(report), 300))];
+/// What is passed on, after redaction.
+#[derive(Clone, Copy)]
+pub struct Sent<'a> {
+    pub report: &'a Report,
+    pub replaced: &'a Replaced,
+    pub note: &'a str,
+    pub link: Option<&'a str>,
+}
+
+/// The whole report. Its evidence is taken from `lines`, which the sender has seen.
+pub fn render(sent: Sent, lines: &[Excerpt]) -> String {
+    let Sent { report, replaced, note, link } = sent;
+    let mut sections =
+        vec![format!("### Diagnosis: {}\n", prose(&title(report), 300)), format!("{}\n", replaced.notice())];
     if !note.is_empty() {
         sections.push(format!("> **Note from the sender:** {}\n", prose(note, limits::NOTE_CHARS * 4)));
     }
     if let Some(finding) = report.primary() {
-        sections.extend([summary(finding), stack(finding)]);
+        sections.extend([summary(finding), listing(finding), stack(finding)]);
     }
     sections.extend([environment(report), others(report)]);
     sections.push(list("Missing from the log", report.missing.iter().take(4).map(claim)));
@@ -55,8 +67,13 @@ pub fn title(report: &Report) -> String {
 }
 
 /// The title and the link alone, for where there is no room for more.
-pub fn brief(report: &Report, link: &str) -> String {
-    format!("Diagnosis: {}\n\n{link}\n", prose(&title(report), 300))
+pub fn brief(sent: Sent) -> Option<String> {
+    Some(format!(
+        "Diagnosis: {}\n\n{}\n\n{}\n",
+        prose(&title(sent.report), 300),
+        sent.replaced.notice(),
+        sent.link?
+    ))
 }
 
 fn summary(finding: &Finding) -> String {
@@ -130,6 +147,12 @@ fn further_reading(url: Option<&str>) -> String {
     url.map(|url| format!(" [More](<{}>)", as_written(url))).unwrap_or_default()
 }
 
+fn listing(finding: &Finding) -> String {
+    let Some(listing) = &finding.listing else { return String::new() };
+    let rows: String = listing_rows(listing).map(|(row, _)| row + "\n").collect();
+    format!("**Line {} of** {}\n\n{}", listing.line, code(&listing.file, 120), fenced("text", &rows))
+}
+
 fn stack(finding: &Finding) -> String {
     let Some(stack) = finding.stacks.first().filter(|stack| !stack.frames.is_empty()) else {
         return String::new();
@@ -180,7 +203,10 @@ fn others(report: &Report) -> String {
 }
 
 fn next_steps(finding: &Finding) -> String {
-    let rows = finding.next.iter().take(3).map(|step| {
+    let steps = finding.next.iter().enumerate().filter(|(index, step)| *index < 3 || step.diff.is_some());
+    let diffs =
+        finding.next.iter().filter_map(|step| Some(format!("\n{}", fenced("diff", step.diff.as_ref()?))));
+    let rows = steps.map(|(_, step)| {
         // A command that was cut or changed would be wrong to run.
         let fits = |command: &&String| command.len() <= 1000 && !command.contains(['`', '\n']);
         let command = step.command.as_ref().filter(fits).map(|command| format!(" {}", code(command, 1000)));
@@ -188,7 +214,7 @@ fn next_steps(finding: &Finding) -> String {
             + &command.unwrap_or_default()
             + &further_reading(step.url.as_deref())
     });
-    list("Next", rows)
+    list("Next", rows) + &diffs.collect::<String>()
 }
 
 fn list(heading: &str, rows: impl Iterator<Item = String>) -> String {

@@ -1,6 +1,10 @@
 //! What can be redacted, and what stands in for it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
+
+use crate::text::listed;
 
 /// A kind of private detail. Each can be switched off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -9,6 +13,8 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// Account names and numbers.
     Users,
+    /// The folders of a path, other than those of installed software.
+    Folders,
     /// Host and domain names.
     Hosts,
     /// IP and MAC addresses.
@@ -27,30 +33,66 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that are found without the sender's help.
-    pub const AUTOMATIC: [Self; 7] =
-        [Self::Users, Self::Hosts, Self::Ips, Self::Emails, Self::Jobs, Self::Secrets, Self::Site];
+    pub const AUTOMATIC: [Self; 8] = [
+        Self::Users,
+        Self::Folders,
+        Self::Hosts,
+        Self::Ips,
+        Self::Emails,
+        Self::Jobs,
+        Self::Secrets,
+        Self::Site,
+    ];
 
-    /// The name used on the command line.
+    /// The name used on the command line and in links.
     pub fn id(self) -> &'static str {
-        self.names().0
+        self.names().id
+    }
+
+    /// The kind with this [`id`](Self::id).
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::AUTOMATIC.into_iter().chain([Self::Words]).find(|kind| kind.id() == id)
     }
 
     /// The name shown to people.
     pub fn name(self) -> &'static str {
-        self.names().1
+        self.names().label
     }
 
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Users => ("users", "User names"),
-            Self::Hosts => ("hosts", "Host names"),
-            Self::Ips => ("ips", "IP addresses"),
-            Self::Emails => ("emails", "E-mail addresses"),
-            Self::Jobs => ("jobs", "Job and project ids"),
-            Self::Secrets => ("secrets", "Tokens and keys"),
-            Self::Site => ("site", "This site's patterns"),
-            Self::Words => ("words", "Your words"),
+    fn names(self) -> Names {
+        let (id, label, in_notice) = match self {
+            Self::Users => ("users", "User names", "user names"),
+            Self::Folders => ("folders", "Folders", "folders"),
+            Self::Hosts => ("hosts", "Host names", "host names"),
+            Self::Ips => ("ips", "IP addresses", "IP addresses"),
+            Self::Emails => ("emails", "E-mail addresses", "e-mail addresses"),
+            Self::Jobs => ("jobs", "Job and project ids", "job or project ids"),
+            Self::Secrets => ("secrets", "Tokens and keys", "tokens or keys"),
+            Self::Site => ("site", "This site's patterns", "details that the group hides"),
+            Self::Words => ("words", "Your words", "words that the sender chose"),
+        };
+        Names { id, label, in_notice }
+    }
+}
+
+struct Names {
+    id: &'static str,
+    label: &'static str,
+    in_notice: &'static str,
+}
+
+/// The kinds that stand-ins replace in one output.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replaced(pub BTreeSet<Kind>);
+
+impl Replaced {
+    /// What every output says of itself. A stand-in looks real, and a help desk would look it up.
+    pub fn notice(&self) -> String {
+        let kinds: Vec<_> = self.0.iter().map(|kind| kind.names().in_notice.to_owned()).collect();
+        if kinds.is_empty() {
+            return "Redacted: nothing was replaced.".to_owned();
         }
+        format!("Redacted: {} were replaced with made-up ones.", listed(&kinds))
     }
 }
 
@@ -59,6 +101,7 @@ impl Kind {
 pub enum Shape {
     User,
     UserNumber,
+    Folder,
     Host,
     Domain,
     Ipv4,
@@ -76,6 +119,7 @@ impl Shape {
     pub fn kind(self) -> Kind {
         match self {
             Self::User | Self::UserNumber => Kind::Users,
+            Self::Folder => Kind::Folders,
             Self::Host | Self::Domain => Kind::Hosts,
             Self::Ipv4 | Self::Ipv6 | Self::Mac => Kind::Ips,
             Self::Email => Kind::Emails,
@@ -92,6 +136,7 @@ impl Shape {
         match self {
             Self::User => format!("user{n}"),
             Self::UserNumber => (90_000 + n).to_string(),
+            Self::Folder => format!("dir{n}"),
             Self::Host => format!("host{n}"),
             Self::Domain => format!("site{n}.example"),
             Self::Ipv4 if n < 255 => format!("192.0.2.{n}"),

@@ -1,37 +1,15 @@
 //! Redacts every line of a job's files, however many there are.
 //!
 //! A name may occur long before the line that gives it away, so the caller reads the log twice: into a
-//! [`LogLearner`], and then into the [`LogWriter`] that it becomes. Neither keeps any line.
+//! [`Learner`](super::Learner), and then into a [`LogWriter`]. Neither keeps any line.
 
-use super::{Redaction, Redactor};
+use super::{Learnt, Redaction, Redactor};
 use crate::Site;
-use crate::read::origin::display_text;
+use crate::read::NOTICE_MARK;
 use crate::report::{LogFile, Report};
+use crate::text::strip;
 
-/// The first pass, which notes the private values.
-pub struct LogLearner<'a> {
-    files: &'a [LogFile],
-    redactor: Redactor,
-}
-
-impl<'a> LogLearner<'a> {
-    /// Starts from what `report` gives away, so that the stand-ins are those of its link and its Markdown.
-    pub fn new(report: &'a Report, choices: &Redaction, site: &Site) -> Self {
-        Self { files: &report.files, redactor: Redactor::for_report(report, choices, site) }
-    }
-
-    /// Takes a line as it was written, without its line end.
-    pub fn learn(&mut self, raw: &str) {
-        self.redactor.learn(&display_text(raw));
-    }
-
-    /// Ends the first pass.
-    pub fn into_writer(self) -> LogWriter<'a> {
-        LogWriter { files: self.files, redactor: self.redactor, begun: 0, last_line: 0 }
-    }
-}
-
-/// The second pass. It appends to a string that the caller may empty between calls.
+/// Appends the redacted log to a string that the caller may empty between calls.
 ///
 /// Each of several files is headed `==> name <==`, as by `tail`. Lines that are not given, such as those that a
 /// link lacks, are counted in their place.
@@ -40,23 +18,34 @@ pub struct LogWriter<'a> {
     redactor: Redactor,
     /// How many files have been begun. The last of them is being written.
     begun: usize,
+    /// The last line that has been begun. Its end is written when the next begins.
     last_line: u64,
 }
 
-impl LogWriter<'_> {
-    /// Writes line number `line` of the report's file `file`. Lines must come in order.
-    pub fn write(&mut self, file: usize, line: u64, raw: &str, out: &mut String) {
-        self.begin_files(file + 1, out);
-        self.skip_lines_before(line, out);
-        out.push_str(&self.redactor.redact(&display_text(raw)).text);
-        out.push('\n');
-        self.last_line = line;
+impl<'a> LogWriter<'a> {
+    /// Its stand-ins are those of the link and the Markdown for `report`.
+    pub fn new(report: &'a Report, learnt: &Learnt, choices: &Redaction, site: &Site) -> Self {
+        let redactor = Redactor::new(report, learnt, choices, site);
+        Self { files: &report.files, redactor, begun: 0, last_line: 0 }
     }
 
-    /// Accounts for the lines and files after the last line given.
+    /// Writes line number `line` of the report's file `file`, or more of it. Lines must come in order.
+    pub fn write(&mut self, file: usize, line: u64, raw: &str, out: &mut String) {
+        self.begin_files(file + 1, out);
+        if line > self.last_line {
+            self.move_to(line, out);
+        }
+        let mut text = String::new();
+        strip(raw.trim_end_matches('\r'), &mut text);
+        out.push_str(&self.redactor.redact(&text).text);
+    }
+
+    /// Accounts for the lines and files after the last line given, and says what was replaced.
     pub fn finish(mut self, out: &mut String) {
         self.begin_files(self.files.len(), out);
         self.end_file(out);
+        // Last, so that every line keeps its number.
+        out.push_str(&format!("{NOTICE_MARK} {}\n", self.redactor.replaced().notice()));
     }
 
     /// Moves on until `count` files have been begun.
@@ -65,29 +54,34 @@ impl LogWriter<'_> {
             self.end_file(out);
             let file = &self.files[self.begun];
             if self.files.len() > 1 && file.lines > 0 {
-                out.push_str(&format!("==> {} <==\n", self.redactor.redact(&file.name).text));
+                out.push_str(&format!("==> {} <==\n", self.redactor.redact_file_name(&file.name).text));
             }
             self.begun += 1;
             self.last_line = 0;
         }
     }
 
-    fn end_file(&self, out: &mut String) {
+    fn end_file(&mut self, out: &mut String) {
         if let Some(file) = self.files[..self.begun].last() {
-            self.skip_lines_before(file.lines + 1, out);
+            self.move_to(file.lines + 1, out);
         }
     }
 
-    fn skip_lines_before(&self, line: u64, out: &mut String) {
+    fn move_to(&mut self, line: u64, out: &mut String) {
+        if self.last_line > 0 {
+            out.push('\n');
+        }
         let left_out = line.saturating_sub(self.last_line + 1);
         if left_out > 0 {
             out.push_str(&format!("[lines left out: {left_out}]\n"));
         }
+        self.last_line = line;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::Learner;
     use super::*;
 
     /// A file's name, its length, and the numbered lines of it that are at hand.
@@ -96,11 +90,11 @@ mod tests {
     fn redacted(files: &[File]) -> String {
         let listed = files.iter().map(|&File(name, lines, _)| LogFile { name: name.to_owned(), lines });
         let report = Report { files: listed.collect(), ..Report::default() };
-        let mut learner = LogLearner::new(&report, &Redaction::default(), &Site::default());
+        let mut learner = Learner::new(&Site::default());
         for (_, raw) in files.iter().flat_map(|File(.., held)| *held) {
             learner.learn(raw);
         }
-        let mut writer = learner.into_writer();
+        let mut writer = LogWriter::new(&report, &learner.finish(), &Redaction::default(), &Site::default());
         let mut out = String::new();
         for (index, File(.., held)) in files.iter().enumerate() {
             for (line, raw) in *held {
@@ -108,7 +102,7 @@ mod tests {
             }
         }
         writer.finish(&mut out);
-        out
+        out.split_once(NOTICE_MARK).unwrap().0.to_owned()
     }
 
     #[test]
@@ -125,6 +119,11 @@ mod tests {
         ]);
         assert!(!text.contains("mkowalski"), "{text}");
         assert_eq!(text.lines().count(), 4, "{text}");
+    }
+
+    #[test]
+    fn a_long_line_may_come_in_pieces_and_keeps_its_carriage_returns() {
+        assert_eq!(redacted(&[File("a", 2, &[(1, "1%\r2%"), (1, " 3%\r"), (2, "end")])]), "1%\r2% 3%\nend\n");
     }
 
     #[test]

@@ -68,6 +68,11 @@ impl<'a> Word<'a> {
         self.previous().is_some_and(|word| any.iter().any(|one| one.eq_ignore_ascii_case(word.text())))
     }
 
+    /// The words before this one, nearest first.
+    pub fn earlier(&self) -> impl Iterator<Item = Self> + use<'a> {
+        std::iter::successors(self.previous(), Self::previous)
+    }
+
     /// Whether the word is a component of a path.
     pub fn in_path(&self) -> bool {
         self.before().trim_end_matches('.').ends_with(['/', '\\']) || self.after().starts_with(['/', '\\'])
@@ -91,4 +96,9 @@ pub fn has_digit(text: &str) -> bool {
 /// `scratch` for `scratch01`.
 pub fn stem(text: &str) -> &str {
     text.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, '-' | '_'))
+}
+
+/// Whether `text` is hexadecimal digits alone.
+pub fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

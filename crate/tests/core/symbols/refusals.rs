@@ -27,6 +27,36 @@ fn a_rebuild_after_an_edit() {
     }
 }
 
+/// Builds `app` and crashes it, then builds `edited/app` with one more line above the crash and no code moved.
+fn crash_and_edit(workshop: &Workshop) -> String {
+    workshop.run(&format!(
+        "{BUILD_C}; mkdir edited; cp *.c edited; cd edited; sed -i '1a volatile int added;' stencil.c; {BUILD_C}"
+    ));
+    workshop.crash("./app")
+}
+
+#[test]
+fn a_line_that_no_build_id_confirms_says_so() {
+    let workshop = Workshop::new();
+    let report = workshop.report(&crash_and_edit(&workshop), &["edited/app"]);
+    assert_eq!(positions(&report)[0], "stencil.c:6");
+    let whose = &report.primary().unwrap().responsibility.as_ref().unwrap().claim.text;
+    assert!(whose.ends_with("The line is right only if `app` is unchanged since the run."), "{whose}");
+    assert!(report.missing.iter().any(|claim| claim.id == "build-unconfirmed"));
+}
+
+#[test]
+fn a_later_binary_of_the_same_name_replaces_the_earlier() {
+    let workshop = Workshop::new();
+    let log = crash_and_edit(&workshop);
+    workshop.run(&format!("mkdir other; {BUILD_C} -DEDITED -o other/app"));
+    for given in
+        [&["edited/app", "app"][..], &["app", "edited/app", "app"], &["edited/app", "app", "other/app"]]
+    {
+        assert_eq!(positions(&workshop.report(&log, given)), workshop.marked(&C_SOURCES), "{given:?}");
+    }
+}
+
 #[test]
 fn a_rebuild_that_only_adds_debug_information_is_taken() {
     let workshop = Workshop::new();
@@ -70,7 +100,9 @@ fn the_build_id_decides_whatever_the_file_is_called() {
         false => format!("{line}\n"),
     };
     let log: String = log.lines().map(with_id).collect();
-    assert_eq!(positions(&workshop.report(&log, &["renamed"])), workshop.marked(&C_SOURCES));
+    let proven = workshop.report(&log, &["renamed"]);
+    assert_eq!(positions(&proven), workshop.marked(&C_SOURCES));
+    assert_eq!(proven.missing, []);
     workshop.run(&format!("{build} -Wl,--build-id=0xfedcba9876543210 -o app"));
     assert_refused(&workshop, &log, "app", "its build id is `fedcba9876543210`");
 }

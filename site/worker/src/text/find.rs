@@ -2,73 +2,71 @@
 
 use std::ops::ControlFlow;
 
-use firstfault::internal::{display_text, printed_by};
-use firstfault_protocol::{Failure, Find, Found, LineRange, MOST_RANGES, Process, Query};
-use memchr::memmem::Finder;
+use firstfault::internal::Trail;
+use firstfault_protocol::{Failure, Find, Found, LineRange, MOST_STRETCHES, Process, Reach, Stretch};
 
-use super::text_of;
+use super::needle::Needle;
+use super::tally::Tally;
+use super::{Text, text_of};
 use crate::Serve;
+use crate::job::{site, with_job};
 use crate::task::Task;
 
-struct Matcher {
-    needle: Finder<'static>,
-    process: Option<Process>,
-    lowered: String,
-}
-
-impl Matcher {
-    fn new(query: &Query) -> Self {
-        let needle = Finder::new(&query.text.to_ascii_lowercase()).into_owned();
-        Self { needle, process: query.process, lowered: String::new() }
-    }
-
-    fn matches(&mut self, raw: &str) -> bool {
-        (self.needle.needle().is_empty() || self.has_text(raw))
-            && self.process.is_none_or(|process| {
-                let (rank, pid) = printed_by(raw);
-                process.printed(rank, pid)
-            })
-    }
-
-    fn has_text(&mut self, raw: &str) -> bool {
-        self.lowered.clear();
-        // Search sees what the viewer shows: no colour codes, and no no-break spaces, which start with 0xc2.
-        match memchr::memchr2(0x1b, 0xc2, raw.as_bytes()) {
-            Some(_) => self.lowered.push_str(&display_text(raw)),
-            None => self.lowered.push_str(raw),
-        }
-        self.lowered.make_ascii_lowercase();
-        self.needle.find(self.lowered.as_bytes()).is_some()
-    }
-}
+const EVERY_LINE: LineRange = LineRange { first: 1, last: u64::MAX };
 
 impl Serve for Find {
     async fn serve(self, task: &Task) -> Result<Found, Failure> {
-        let mut matcher = Matcher::new(&self.query);
-        let mut found = Found::default();
-        let mut visit = |line, raw: &str| {
-            if matcher.matches(raw) {
-                if found.lines.len() == MOST_RANGES {
-                    found.cut_short = true;
-                    return ControlFlow::Break(());
-                }
-                LineRange::append(&mut found.lines, line);
-            }
-            ControlFlow::Continue(())
+        let trail = self.query.process.map(trail_of).transpose()?;
+        let files = match (&trail, self.reach) {
+            (Some(trail), Reach::LikeliestFile) => trail.files(self.file),
+            _ => vec![self.file],
         };
-        text_of(self.file)?.scan(LineRange { first: 1, last: u64::MAX }, task, &mut visit).await?;
-        Ok(found)
+        for file in files {
+            let stretches = matches_in(file, &self, trail.as_ref(), task).await?;
+            if !stretches.is_empty() {
+                return Ok(Found { file, stretches });
+            }
+        }
+        Ok(Found { file: self.file, stretches: Vec::new() })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn trail_of(Process { rank, pid }: Process) -> Result<Trail, Failure> {
+    with_job(|job| Trail::new(&job.analysis, &job.report(), &site(), rank, pid))
+}
 
-    #[test]
-    fn ignores_case_and_colour() {
-        let mut matcher = Matcher::new(&Query { text: "Error: Heap".into(), process: None });
-        assert!(matcher.matches("==1==\x1b[31mERROR:\x1b[0m heap-use-after-free"));
-        assert!(!matcher.matches("error: stack"));
-    }
+async fn matches_in(
+    file: usize,
+    find: &Find,
+    trail: Option<&Trail>,
+    task: &Task,
+) -> Result<Vec<Stretch>, Failure> {
+    let text = text_of(file)?;
+    let mut sieve = match trail {
+        Some(trail) => Some(trail.sieve(file, &head_of(&text, task).await?)),
+        None => None,
+    };
+    let (lines, mut tally) = match find.reach {
+        Reach::Lines(lines) => (lines, Tally::new(usize::MAX)),
+        Reach::File | Reach::LikeliestFile => (EVERY_LINE, Tally::new(MOST_STRETCHES)),
+    };
+    let mut needle = Needle::new(&find.query.text);
+    let mut visit = |line, raw: &str| {
+        if needle.is_in(raw) && sieve.as_mut().is_none_or(|sieve| sieve.keeps(line, raw)) {
+            tally.add(line);
+        }
+        ControlFlow::Continue(())
+    };
+    text.scan_for(&Needle::new(&find.query.text), lines, task, &mut visit).await?;
+    Ok(tally.stretches)
+}
+
+async fn head_of(text: &Text, task: &Task) -> Result<String, Failure> {
+    let mut head = String::new();
+    let mut keep = |_, raw: &str| {
+        head.extend([raw, "\n"]);
+        if head.len() < Trail::HEAD_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    text.scan(EVERY_LINE, task, &mut keep).await?;
+    Ok(head)
 }

@@ -1,6 +1,6 @@
 //! Where a file's lines are, in 8 bytes for every 256 KiB.
 
-use firstfault::internal::{Decoder, FileKind, sniff};
+use firstfault::internal::{Codec, Decoder, FileKind, sniff};
 
 /// Even, so that a mark never splits a UTF-16 unit.
 const STRIDE: u64 = 256 << 10;
@@ -33,7 +33,7 @@ impl LineIndex {
 
     /// Whether the file can only be read from its start.
     pub fn is_gzip(&self) -> bool {
-        sniff(&self.head) == FileKind::Gzip
+        sniff(&self.head) == FileKind::Compressed(Codec::Gzip)
     }
 
     /// A decoder for the file's bytes from an offset that [`before`](Self::before) gave.

@@ -25,7 +25,7 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     };
     (cause.claim.url, cause.claim.group) = (bug.url.clone(), bug.group.clone());
     let step = |text: &str, command| {
-        Remark::Step(Step { text: text.to_owned(), command, url: None, group: bug.group.clone() })
+        Remark::Step(Step { text: text.to_owned(), command, group: bug.group.clone(), ..Step::default() })
     };
     let mut remarks = vec![Remark::Cause(cause.rests_on(&known.evidence, known.confidence))];
     if !bug.advice.is_empty() {

@@ -15,19 +15,25 @@ mod overrun;
 mod own_message;
 mod own_remedy;
 mod recursion;
+mod script;
 mod silent_ranks;
+mod spelling;
 mod usual_causes;
 mod wrong_memory;
 
+use super::advice::Tailoring;
 use super::statement::Statement;
 use super::subject::Subject;
+use crate::knowledge::Setting;
 use crate::report::Step;
 
 /// In the order in which their remarks are shown.
-const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 17] = [
+const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 19] = [
     silent_ranks::remarks,
     recursion::remarks,
     known_bug::remarks,
+    spelling::remarks,
+    script::remarks,
     own_message::remarks,
     own_remedy::remarks,
     late::remarks,
@@ -48,10 +54,20 @@ enum Remark {
     Cause(Statement),
     /// A cause that is given only if no earlier insight had one.
     Guess(Statement),
+    /// A cause that leaves room for guesses.
+    Hint(Statement),
+    /// A cause that leaves no room for the usual ones either.
+    Settled(Statement),
+    /// What a pack says usually lies behind this very message.
+    Usual(Statement),
     Note(Statement),
     Step(Step),
     /// A step for something worth fixing that is not the fault.
     Aside(Step),
+    /// A step that takes the place of the packs' steps about this setting.
+    Instead(Setting, Step),
+    /// The packs' steps about this setting are no longer needed.
+    Done(Setting),
 }
 
 #[derive(Default)]
@@ -60,16 +76,29 @@ pub struct Found {
     pub notes: Vec<Statement>,
     pub steps: Vec<Step>,
     pub asides: Vec<Step>,
+    pub tailoring: Tailoring,
 }
 
 pub fn gather(subject: &Subject<'_>) -> Found {
     let mut found = Found::default();
+    let (mut has_cause, mut is_settled) = (false, false);
     for insight in INSIGHTS {
-        let has_cause = !found.causes.is_empty();
+        let had_cause = has_cause;
         for remark in insight(subject) {
+            is_settled |= matches!(remark, Remark::Settled(_));
             match remark {
-                Remark::Guess(_) if has_cause => {}
-                Remark::Cause(cause) | Remark::Guess(cause) => found.causes.push(cause),
+                Remark::Guess(_) if had_cause => {}
+                Remark::Usual(_) if is_settled => {}
+                Remark::Cause(cause)
+                | Remark::Guess(cause)
+                | Remark::Settled(cause)
+                | Remark::Usual(cause) => {
+                    has_cause = true;
+                    found.causes.push(cause);
+                }
+                Remark::Hint(cause) => found.causes.push(cause),
+                Remark::Instead(setting, step) => found.tailoring.replace(setting, Some(step)),
+                Remark::Done(setting) => found.tailoring.replace(setting, None),
                 Remark::Note(note) => found.notes.push(note),
                 Remark::Step(step) => found.steps.push(step),
                 Remark::Aside(step) => found.asides.push(step),

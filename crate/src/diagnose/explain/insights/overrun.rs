@@ -32,7 +32,13 @@ fn by_block(subject: &Subject<'_>) -> Option<Remark> {
     let block = memory.block?;
     let element = memory.access.and_then(|access| access.size).unwrap_or(1).max(1);
     let past = i128::from(block.offset) - i128::from(block.size);
-    let cause = if on_gpu
+    let cause = if memory.began_earlier {
+        Statement::new(
+            "range-overruns-block",
+            "One call or copy of {size} runs over the end of a block of {block}. Check its length against the room that is left there.",
+            &[("size", &counted(element, "byte")), ("block", &counted(block.size, "byte"))],
+        )
+    } else if on_gpu
         && (0..MOST_THREADS * i128::from(element)).contains(&past)
         && let Some((low, high)) = subject.case.fold.gpu.bounds
         && low.block == high.block

@@ -21,7 +21,7 @@ pub fn of_symptom(subject: &Subject<'_>) -> Vec<Remark> {
         all: &known.symptom.causes,
         filler: known.filler(subject),
     };
-    causes.statements(subject).into_iter().map(Remark::Cause).collect()
+    causes.statements(subject).into_iter().map(Remark::Usual).collect()
 }
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
@@ -38,7 +38,7 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     };
     // An entry is about this very message, so its causes stand beside what the evidence shows.
     let is_entry = rule.matcher.scope != Scope::Line && !rule.meaning.causes.is_empty();
-    let remark = if is_entry { Remark::Cause } else { Remark::Guess };
+    let remark = if is_entry { Remark::Usual } else { Remark::Guess };
     causes.statements(subject).into_iter().map(remark).collect()
 }
 
