@@ -13,6 +13,7 @@ mod inventory;
 mod listing;
 mod party;
 mod rank_set;
+mod series;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,7 @@ pub use inventory::{GivenFile, Inventory};
 pub use listing::Listing;
 pub use party::Party;
 pub use rank_set::RankSet;
+pub use series::{Mark, MarkKind, Point, Series};
 
 /// The diagnosis of one job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,6 +51,9 @@ pub struct Report {
     pub wanted_binaries: Vec<String>,
     /// The software versions that the log reveals.
     pub environment: Vec<Component>,
+    /// How the run went: the few series that matter, the most telling first.
+    #[serde(default)]
+    pub progress: Vec<Series>,
     /// With no primary finding: the lines most worth reading.
     pub worth_reading: Vec<Span>,
     /// Trouble with the input itself: a limit reached, a damaged archive, an unusable binary.

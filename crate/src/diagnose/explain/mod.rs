@@ -68,6 +68,7 @@ impl Diagnosis<'_> {
             request: gaps.request(),
             wanted_binaries: gaps.wanted_binaries,
             environment: self.job.profile.components.clone(),
+            progress: Vec::new(),
             worth_reading: if self.primary().is_none() { worth_reading(self.job) } else { Vec::new() },
             warnings: self.warnings(has_name_past_limit),
             files: self

@@ -7,8 +7,8 @@ use super::word::words;
 use super::{Learnt, Marked, Redaction, Redactor, Voice};
 use crate::Site;
 use crate::report::{
-    Citation, Claim, Class, Component, Excerpt, Fact, Finding, Frame, Listing, Location, LogFile, Report,
-    Responsibility, Step,
+    Citation, Claim, Class, Component, Excerpt, Fact, Finding, Frame, Listing, Location, LogFile, Mark,
+    Report, Responsibility, Series, Step,
 };
 use crate::text::base_name;
 
@@ -101,6 +101,7 @@ fn strings(report: &mut Report, visit: Visit) {
         job_id,
         wanted_binaries,
         environment,
+        progress,
         warnings,
         files,
         inventory,
@@ -125,6 +126,12 @@ fn strings(report: &mut Report, visit: Visit) {
     each(request.iter_mut().chain(warnings), Voice::Ours, visit);
     for Component { name, version, conflict, evidence: _ } in environment {
         each([name, version].into_iter().chain(conflict), Voice::Ours, visit);
+    }
+    for Series { name, axis, marks, file: _, points: _, is_thinned: _, good: _ } in progress {
+        each([name, axis], Voice::Log, visit);
+        for Mark { label, kind: _, x: _, until: _, evidence: _ } in marks {
+            visit(label, Voice::Ours);
+        }
     }
     files.iter_mut().for_each(|LogFile { name, lines: _ }| visit(name, Voice::FileName));
 }
