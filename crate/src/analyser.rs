@@ -3,6 +3,7 @@
 use crate::evidence::Record;
 use crate::job::Job;
 use crate::read::origin::{Splitter, labels_in_file_name};
+use crate::read::progress::Follower;
 use crate::read::scan::{Before, Consumer, Scanner, Search};
 use crate::read::{Container, Decoder, Head, Router, Who, margin_of};
 use crate::{Analysis, InputError, Site, limits};
@@ -12,6 +13,7 @@ pub struct Analyser {
     splitter: Splitter,
     router: Router<Job>,
     file: Option<OpenFile>,
+    follower: Option<Follower>,
     text_bytes: usize,
     has_text: bool,
 }
@@ -45,7 +47,14 @@ impl Analyser {
     /// An analyser that also knows a group's own rules.
     pub fn with_site(site: &Site) -> Self {
         let router = Router::new(site.recogniser(), Job::default());
-        Self { splitter: Splitter::default(), router, file: None, text_bytes: 0, has_text: false }
+        Self {
+            splitter: Splitter::default(),
+            router,
+            file: None,
+            follower: None,
+            text_bytes: 0,
+            has_text: false,
+        }
     }
 
     /// Turns the skipping of ordinary output off. It only changes the speed, as tests check.
@@ -123,6 +132,10 @@ impl Analyser {
             file.lines = scanner.lines_ended();
         }
         job.end_file(scanner.before(), &self.router.recogniser);
+        if let Some(mut follower) = self.follower.take() {
+            follower.read(scanner.before(), true);
+            job.take_readings(&follower.finish(), &self.router.recogniser.knowledge);
+        }
         if starts_with_cr_lines && scanner.lines_ended() == 1 {
             job.warn(
                 "The lines end in CR alone, so they count as one, and reports of several lines may be misread. \
@@ -198,6 +211,10 @@ impl Analyser {
         if let Some(file) = self.router.out.files.last_mut() {
             file.record = self.router.rows.record;
         }
+        if self.router.rows.record.is_none() {
+            let is_brief = self.router.out.progress.bytes_read >= limits::PROGRESS_JOB_BYTES;
+            self.follower = Some(Follower::new(self.router.recogniser.knowledge.clone(), is_brief));
+        }
         // A shorter file is all there at its end.
         if head.is_full() {
             self.router.out.note_labels(&mut text.lines(), Splitter::behind(margin.clone()));
@@ -236,5 +253,11 @@ impl Consumer for Analyser {
 
     fn line(&mut self, number: u64, raw: &str, before: Before<'_>, search: &mut Search) {
         self.splitter.split(number, raw, |line| self.router.route(line, raw, before, search));
+    }
+
+    fn milestone(&mut self, before: Before<'_>) {
+        if let Some(follower) = &mut self.follower {
+            follower.read(before, false);
+        }
     }
 }

@@ -6,6 +6,30 @@
 pub const LINE_BYTES: usize = 64 << 10;
 /// Bytes before a message in which its context is looked for, such as the last GPU dispatch.
 pub const LOOKBACK_BYTES: usize = 256 << 10;
+/// Bytes at the start of a file in which every progress line is read. So is its last [`LOOKBACK_BYTES`].
+pub const PROGRESS_START_BYTES: u64 = 512 << 10;
+/// Bytes of each sample between the two.
+pub const PROGRESS_SAMPLE_BYTES: u64 = 4 << 10;
+/// Places in a file at which NaN sets in, and all that leads up to it is read.
+pub const PROGRESS_ONSETS: u32 = 4;
+/// Bytes of a job that are read for progress before its further files are read only briefly.
+pub const PROGRESS_JOB_BYTES: usize = 8 << 20;
+/// Bytes at the end of such a file that are read.
+pub const PROGRESS_BRIEF_BYTES: usize = 16 << 10;
+/// Bytes of a progress line.
+pub const PROGRESS_LINE_BYTES: usize = 2 << 10;
+/// Numbers read of one.
+pub const PROGRESS_NUMBERS: usize = 32;
+/// Values of one kind, such as energies, whose course a job keeps.
+pub const TRACKS_OF_A_KIND: usize = 6;
+/// Counters that are kept of one file.
+pub const PACES: usize = 6;
+/// Counters that are kept of a job, and columns whose NaN is known to be harmless.
+pub const TRACKS: usize = 64;
+/// Series in a report.
+pub const SERIES: usize = 4;
+/// Points of each.
+pub const SERIES_POINTS: usize = 200;
 /// Frames kept of one stack: the innermost ones.
 pub const FRAMES: usize = 512;
 /// Stacks kept of one report.

@@ -5,6 +5,7 @@
 //! What they need to know of a rule is in its typed fields, and nothing here parses the log.
 
 mod candidates;
+mod course;
 mod explain;
 mod rank;
 

@@ -5,32 +5,10 @@ use std::sync::Arc;
 
 use crate::read::Event;
 use crate::report::StackKind;
-use crate::text::stable_words;
+use crate::text::{KeyHasher, stable_words};
 
 /// Address space randomisation keeps these bits, which tell nameless frames apart.
 const WITHIN_PAGE: u64 = 0xfff;
-
-/// FxHash's state is 32 bits wide in WASM, which is too few for a key that is never compared again.
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        let (words, rest) = bytes.as_chunks();
-        for word in words {
-            self.write_u64(u64::from_le_bytes(*word));
-        }
-        self.write_u64(rest.iter().fold(1, |word, &byte| (word << 8) | u64::from(byte)));
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 fn hash_kind(event: &Event) -> KeyHasher {
     let mut hasher = KeyHasher::default();

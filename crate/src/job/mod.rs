@@ -14,6 +14,7 @@ mod ids;
 mod key;
 mod profile;
 mod programs;
+mod progress;
 mod records;
 mod roster;
 mod scripts;
@@ -32,6 +33,7 @@ pub use gpu::{Side, Touched};
 pub use ids::ShownBy;
 pub use profile::Profile;
 pub use programs::Ran;
+pub use progress::{BlowUp, Convergence, Curve, Growth, Pace, Progress, Reading, Tendency, Track};
 pub use records::{Bond, Mismatch, Shared, Sort, Tie};
 pub use scripts::{Called, ScriptFile, Scripts};
 
@@ -88,6 +90,7 @@ pub struct Job {
     pub labelled_ranks: RankSet,
     pub cited: Cited,
     pub profile: Profile,
+    pub progress: Progress,
     /// The id that whoever chose its files read from their names.
     pub given_id: Option<String>,
     /// The ids of the job that the user asked about.

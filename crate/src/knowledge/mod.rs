@@ -4,6 +4,7 @@
 //! [`Knowledge::builtin`]. A group's [`Local`] knowledge is one more pack, which goes in front.
 
 mod derived;
+mod measures;
 mod phrases;
 pub mod schema;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
+pub use measures::Measures;
 pub use phrases::{Phrases, Sense};
 pub use schema::*;
 
@@ -86,6 +88,7 @@ pub struct Tables {
     pub keywords: BTreeMap<String, String>,
     pub lists: Lists,
     pub phrases: Phrases,
+    pub measures: Measures,
     /// The rules that formats written in Rust report under.
     without_pattern: FxHashMap<String, Arc<Rule>>,
 }
@@ -207,6 +210,7 @@ impl Tables {
         self.exit_statuses.extend(pack.exit_statuses);
         self.xids.extend(pack.xids);
         self.keywords.extend(pack.keywords);
+        self.measures.add(&pack.progress);
         if let Some(lists) = pack.lists {
             self.lists = lists;
         }

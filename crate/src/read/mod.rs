@@ -16,6 +16,7 @@ pub mod gpu_codes;
 mod head;
 mod learning;
 pub mod origin;
+pub mod progress;
 mod recogniser;
 mod recorded;
 mod router;

@@ -1,12 +1,16 @@
 //! Small helpers for reading and writing text, used by every stage.
 
 pub mod bytes;
+mod figures;
+mod hasher;
 mod memo;
 mod order;
 pub mod parse;
 mod printed;
 pub mod tokens;
 
+pub use figures::{figure, rough_duration};
+pub use hasher::KeyHasher;
 pub use memo::Memo;
 pub use order::Order;
 pub use printed::{is_plain, shown, strip};

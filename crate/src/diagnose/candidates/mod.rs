@@ -11,7 +11,7 @@ use crate::job::{Fold, Tie};
 use crate::knowledge::{Knowledge, Nature, Rule, Telltale, Trait};
 use crate::read::stack::{RawStack, interrupted};
 use crate::read::{Event, Who};
-use crate::report::{Class, Frame, Location, Owner, Stack, StackKind};
+use crate::report::{Class, Frame, Location, Owner, Party, Stack, StackKind};
 use ownership::Attributor;
 
 /// One fault, or one thing that looks like a fault.
@@ -139,6 +139,18 @@ impl Candidate {
         self.nature == Nature::Fault
             && self.class == Class::UncaughtException
             && self.event().words.message.is_none()
+    }
+
+    /// What such a fault points at, or `None` if it is in some code and the stack decides whose.
+    pub fn party_of_kind(&self, knowledge: &Knowledge) -> Option<Party> {
+        self.rule().meaning.party.or_else(|| knowledge.class(self.class)?.party)
+    }
+
+    /// Whether numbers that went wrong can bring a run to this.
+    pub fn may_follow_from_bad_numbers(&self, knowledge: &Knowledge) -> bool {
+        use Party::{Environment, Limits, Machine, Setup};
+        !matches!(self.party_of_kind(knowledge), Some(Setup | Limits | Machine | Environment))
+            && !matches!(self.class, Class::IoError | Class::Killed | Class::Leak)
     }
 
     pub fn signal_number(&self) -> Option<u32> {

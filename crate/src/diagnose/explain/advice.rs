@@ -17,17 +17,24 @@ const FIXED_EXECUTABLE: std::ops::Range<u64> = 0x40_0000..1 << 32;
 
 /// What the insights put in the place of the packs' steps about a setting.
 #[derive(Default)]
-pub struct Tailoring(Vec<(Setting, Option<Step>)>);
+pub struct Tailoring {
+    by_setting: Vec<(Setting, Option<Step>)>,
+    pub drops_all: bool,
+}
 
 impl Tailoring {
     pub fn replace(&mut self, setting: Setting, step: Option<Step>) {
-        self.0.push((setting, step));
+        self.by_setting.push((setting, step));
     }
 
     /// The first step about such a setting gives way to the insight's, or only takes its diff if that has no text.
     /// The rest go.
     fn apply(&mut self, Offer { step, about }: Offer) -> Option<Step> {
-        let Some((_, instead)) = self.0.iter_mut().find(|(setting, _)| Some(*setting) == about) else {
+        if self.drops_all {
+            return None;
+        }
+        let Some((_, instead)) = self.by_setting.iter_mut().find(|(setting, _)| Some(*setting) == about)
+        else {
             return Some(step);
         };
         let own = instead.take()?;

@@ -8,6 +8,7 @@ use super::statement::{Statement, claims};
 use super::subject::Subject;
 use super::symptom::KnownSymptom;
 use super::{advice, application, failing, fingerprint, insights, listing, record, responsibility, title};
+use crate::diagnose::course::Course;
 use crate::diagnose::rank::{Excuse, Standing, Weight, echoes_of};
 use crate::diagnose::{Case, Diagnosis};
 use crate::job::Tie;
@@ -17,7 +18,8 @@ use crate::report::{Class, Confidence, Fact, Finding, Location, Role, Span, Stac
 use crate::text::code;
 
 /// Facts that only serve the diagnosis.
-const UNSHOWN_FACTS: [&str; 6] = ["tool", "program", "on_path", "region", "exception", "local_rank"];
+const UNSHOWN_FACTS: [&str; 8] =
+    ["place", "state", "tool", "program", "on_path", "region", "exception", "local_rank"];
 
 pub struct Written {
     pub finding: Finding,
@@ -93,6 +95,8 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
     if is_advised {
         let bug = KnownBug::of(case, &finding, diagnosis);
         let mut whose = responsibility::of(case, &finding, bug.as_ref(), running, knowledge);
+        let course = Course::of(case, diagnosis);
+        responsibility::allow_for(case, &course, &mut whose);
         // Every output shows this claim next to the blamed line.
         if let Some(binary) = diagnosis.unconfirmed_binary(&finding) {
             whose.claim.text +=
@@ -109,6 +113,7 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
             echoes: &echoes,
             finding: &finding,
             stall: stall.as_ref(),
+            course: &course,
             known_bug: bug.as_ref(),
             symptom: None,
             application: running,
@@ -157,8 +162,10 @@ fn confidence(case: &Case) -> Confidence {
     let is_fault_for_want_of_another = matches!(case.role, Role::Primary | Role::Independent)
         && matches!(case.nature, Nature::Suspect | Nature::Reaction | Nature::Aftermath);
     let is_excused = matches!(case.weight, Weight::Excused(_));
-    let is_class_inferred =
-        case.is_reclassed() || case.rule().is(Trait::SignalUnnamed) || case.event().gist.is_classed_by_words;
+    let is_class_inferred = case.is_reclassed()
+        || case.rule().is(Trait::SignalUnnamed)
+        || case.event().gist.is_classed_by_words
+        || case.rule().is(Trait::Course);
     if is_signal_from_status || is_fault_for_want_of_another || is_excused || is_class_inferred {
         Confidence::Likely
     } else {

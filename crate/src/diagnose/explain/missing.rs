@@ -2,7 +2,6 @@
 
 use super::advice::bare_frames;
 use super::record;
-use super::responsibility::party_of_kind;
 use super::statement::Statement;
 use crate::diagnose::rank::Standing;
 use crate::diagnose::{Case, Diagnosis};
@@ -159,7 +158,7 @@ impl Gaps<'_> {
 
     fn source_line(&mut self, case: &Case, finding: &Finding) {
         let is_in_code =
-            case.class != Class::Notice && party_of_kind(case, self.diagnosis.knowledge).is_none();
+            case.class != Class::Notice && case.party_of_kind(self.diagnosis.knowledge).is_none();
         // A program that stopped on purpose, and said why, needs no stack.
         let is_stated = case.class == Class::Abort && !case.gives_no_reason();
         // Nor has an application any line of the user's to show.

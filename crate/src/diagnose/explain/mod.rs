@@ -32,7 +32,7 @@ mod title;
 pub use kernel::label as kernel_label;
 pub use statement::Statement;
 
-use super::Diagnosis;
+use super::{Diagnosis, course};
 use crate::job::Job;
 use crate::knowledge::Software;
 use crate::limits;
@@ -68,7 +68,7 @@ impl Diagnosis<'_> {
             request: gaps.request(),
             wanted_binaries: gaps.wanted_binaries,
             environment: self.job.profile.components.clone(),
-            progress: Vec::new(),
+            progress: course::series(self),
             worth_reading: if self.primary().is_none() { worth_reading(self.job) } else { Vec::new() },
             warnings: self.warnings(has_name_past_limit),
             files: self

@@ -2,9 +2,10 @@
 
 use super::known_bug::KnownBug;
 use crate::diagnose::Case;
+use crate::diagnose::course::{Course, State};
 use crate::job::Ran;
 use crate::knowledge::{Knowledge, Library, Nature, Trait};
-use crate::report::{Claim, Confidence, Finding, Owner, Party, Responsibility};
+use crate::report::{Claim, Class, Confidence, Finding, Owner, Party, Responsibility};
 use crate::text::code;
 
 pub fn of(
@@ -25,7 +26,7 @@ pub fn of(
             tracker_search: library.and_then(tracker_search),
         };
     }
-    match party_of_kind(case, knowledge) {
+    match case.party_of_kind(knowledge) {
         Some(party) => by_kind(party, case, finding),
         None if case.nature == Nature::Reaction => by_kind(Party::Unknown, case, finding),
         None => match running {
@@ -35,9 +36,41 @@ pub fn of(
     }
 }
 
-/// What such a fault points at, or `None` if it is in some code and the stack decides whose.
-pub fn party_of_kind(case: &Case, knowledge: &Knowledge) -> Option<Party> {
-    case.rule().meaning.party.or_else(|| knowledge.class(case.class)?.party)
+/// A job that ran out of time needed more only if it was getting somewhere.
+pub fn allow_for(case: &Case, course: &Course<'_>, whose: &mut Responsibility) {
+    let Some(timing) = &course.timing else { return };
+    if case.class != Class::TimeLimit || whose.party != Party::Limits {
+        return;
+    }
+    let (party, id, text, confidence) = match timing.state {
+        _ if course.blow_up.is_some() => (
+            Party::Calculation,
+            "whose-failed-first",
+            "The calculation had failed before the job was ended.",
+            Confidence::Likely,
+        ),
+        State::Hung => (
+            Party::Unknown,
+            "whose-hang",
+            "The run had hung, so the limit is not the problem. The log does not show what it waited for.",
+            Confidence::Likely,
+        ),
+        State::Working => return,
+        State::Untimed => (
+            Party::Limits,
+            "whose-limits",
+            "The job needed more than it was given, unless it had hung.",
+            Confidence::Likely,
+        ),
+        State::Silent(_) | State::Unaccounted(_) => (
+            Party::Limits,
+            "whose-limits",
+            "The job needed more than it was given, or it had hung.",
+            Confidence::Possible,
+        ),
+    };
+    whose.party = party;
+    whose.claim = Claim::new(id, text, confidence.max(whose.claim.confidence), &whose.claim.evidence);
 }
 
 /// The innermost library between the fault and the user's code that has logic of its own.

@@ -5,6 +5,7 @@ use super::known_bug::KnownBug;
 use super::place::Place;
 use super::stall::Stall;
 use super::symptom::KnownSymptom;
+use crate::diagnose::course::Course;
 use crate::diagnose::{Case, Diagnosis};
 use crate::job::{Called, Ran};
 use crate::knowledge::{Condition, Software, Trait};
@@ -22,6 +23,7 @@ pub struct Subject<'a> {
     /// All of it but its causes, notes and steps.
     pub finding: &'a Finding,
     pub stall: Option<&'a Stall<'a>>,
+    pub course: &'a Course<'a>,
     pub known_bug: Option<&'a KnownBug<'a>>,
     pub symptom: Option<KnownSymptom<'a>>,
     /// The application that was running.

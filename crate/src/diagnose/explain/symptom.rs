@@ -14,6 +14,10 @@ pub struct KnownSymptom<'a> {
 impl<'a> KnownSymptom<'a> {
     /// The most particular one that fits. Of equals, a group's comes first, and then an application's.
     pub fn of(subject: &Subject<'a>) -> Option<Self> {
+        // A symptom of the time limit is about carrying on.
+        if subject.course.is_past_saving() {
+            return None;
+        }
         let mut fitting = Vec::new();
         for ran in &subject.diagnosis.job.profile.ran {
             let all = ran.program.symptoms.iter().map(|symptom| Self { symptom, ran });

@@ -20,7 +20,7 @@ pub use standing::Standing;
 use super::Inputs;
 use super::candidates::{self, Candidate};
 use crate::job::Bond;
-use crate::knowledge::Software;
+use crate::knowledge::{Software, Trait};
 use crate::limits;
 use crate::report::{Confidence, Outcome, Role};
 use crate::text::Order;
@@ -124,6 +124,12 @@ impl Ranking {
                 case.role == Role::Independent && case.guessed == Some(Confidence::Likely) && is_explicit;
             case.guessed.is_none() || case.role == Role::Primary || is_sure_enough
         });
+        // Numbers that went wrong are given as the cause of what they can lead to.
+        let is_their_effect =
+            |case: &Case| case.role == Role::Primary && case.may_follow_from_bad_numbers(inputs.knowledge);
+        if cases.iter().any(is_their_effect) {
+            cases.retain(|case| case.role == Role::Primary || !case.rule().is(Trait::Course));
+        }
         let outcome = fate::outcome(&cases, inputs.job);
         records::join(&mut cases, gathered.rows, outcome, inputs.job);
         cases.order_by(|case| {

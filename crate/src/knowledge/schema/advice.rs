@@ -112,6 +112,10 @@ pub enum Setting {
     Activation,
     /// The word that the message rejects.
     Spelling,
+    /// Finding where the calculation went wrong, which its progress lines may show.
+    Onset,
+    /// Finding whether the run had hung, likewise.
+    Silence,
 }
 
 /// Something that is or is not so of a finding and its job.

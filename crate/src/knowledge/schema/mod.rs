@@ -3,6 +3,7 @@
 
 mod advice;
 mod program;
+mod progress;
 mod rule;
 mod tables;
 mod words;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use advice::{Advice, Cause, Condition, Derived, Remedy, Setting, Software, Unit};
 pub use program::{Detection, Symptom};
+pub use progress::{Measure, ProgressWords};
 pub use rule::{Breadth, Matcher, Meaning, Nature, Rejects, Rule, Scope, Topic, Trait};
 pub use tables::{Bug, ClassInfo, Code, GpuError, Library, Lists, Signal, Telltale, Versioned};
 pub use words::{Cue, Vocabulary};
@@ -74,6 +76,8 @@ pub struct Pack {
     pub xids: Vec<Code>,
     /// Named lists of the words that its program takes, with spaces between them.
     pub keywords: BTreeMap<String, String>,
+    /// What its program calls the numbers in its progress lines.
+    pub progress: ProgressWords,
     pub lists: Option<Lists>,
     pub words: Option<Vocabulary>,
 }

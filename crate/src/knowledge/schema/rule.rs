@@ -213,6 +213,8 @@ pub enum Trait {
     NoVerdict,
     /// A step that prepares the run failed, and its script went on.
     SetUp,
+    /// No line reports it: the values in the progress lines show it.
+    Course,
 }
 
 /// What a line of context tells, in the groups named here.

@@ -76,6 +76,13 @@ pub struct Line<'a> {
     pub glued: bool,
 }
 
+/// The labels of a plain line, and what follows its prefixes, with the spacing that it has.
+pub fn without_prefixes(line: &str) -> (Labels<'_>, &str) {
+    let mut labels = Labels::default();
+    let text = prefix::peel(wrapper::unwrap(line), &mut labels);
+    (labels, text)
+}
+
 /// Splits raw lines, reusing its buffers.
 #[derive(Default)]
 pub struct Splitter {

@@ -12,7 +12,7 @@ const LEAP_YEAR: i64 = 2000;
 
 /// `2024-03-04T10:11:12`, `Mon Mar  4 10:11:12 2024`, and the journal's `Mar 04 10:11:12`.
 static DATE: LazyLock<Pattern> = LazyLock::new(|| {
-    let iso = r"(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)[T ](?<clock>\d\d:\d\d:\d\d)";
+    let iso = r"(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)[T _](?<clock>\d\d:\d\d:\d\d)";
     let named = r"(?<day2>\d\d?) (?<clock2>\d\d:\d\d:\d\d)(?:(?: [A-Z]{2,5})? (?<year2>\d{4})\b)?";
     Pattern::new(&format!("{iso}|(?<month2>{}) +{named}", MONTHS.join("|")))
 });

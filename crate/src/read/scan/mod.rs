@@ -21,12 +21,17 @@ use crate::limits::{LINE_BYTES, LOOKBACK_BYTES};
 use crate::text::bytes::find;
 use crate::text::strip;
 
+/// With a line that straddles one, the text since the last milestone is still within reach.
+const MILESTONE_BYTES: u64 = LOOKBACK_BYTES as u64 / 2;
+
 /// What a [`Scanner`] hands lines to.
 pub trait Consumer {
     /// Whether lines without a trigger are wanted too.
     fn wants_every_line(&self) -> bool;
     /// A line, or one piece of a very long one, without its LF. `search` is fitted to this file, and free to use.
     fn line(&mut self, number: u64, raw: &str, before: Before<'_>, search: &mut Search);
+    /// Another [`MILESTONE_BYTES`] of text have gone by.
+    fn milestone(&mut self, before: Before<'_>);
 }
 
 /// Splits one file's text into lines. What it hands on is the same for any chunking.
@@ -36,6 +41,9 @@ pub struct Scanner {
     start: usize,
     /// Where the text that has not been looked at begins.
     unseen: usize,
+    /// How much has been taken off the front of `buffer`.
+    dropped: u64,
+    next_milestone: u64,
     search: Search,
     stripped: String,
     lines_ended: u64,
@@ -53,6 +61,8 @@ impl Scanner {
             buffer,
             start: 1,
             unseen: 1,
+            dropped: 0,
+            next_milestone: MILESTONE_BYTES,
             search,
             stripped: String::new(),
             lines_ended: 0,
@@ -75,6 +85,7 @@ impl Scanner {
         if self.start > 8 * LOOKBACK_BYTES {
             let stale = self.buffer.floor_char_boundary(self.start - LOOKBACK_BYTES);
             self.buffer.drain(..stale);
+            self.dropped += stale as u64;
             (self.start, self.unseen) = (self.start - stale, self.unseen - stale);
         }
         write(&mut self.buffer);
@@ -85,7 +96,11 @@ impl Scanner {
     pub fn scan(&mut self, consumer: &mut impl Consumer) {
         while self.unseen < self.buffer.len() {
             // No line that begins and ends within such a piece can be overlong.
-            let end = self.buffer.floor_char_boundary(self.unseen + LINE_BYTES);
+            let milestone = (self.next_milestone - self.dropped) as usize;
+            let end = self
+                .buffer
+                .floor_char_boundary(self.unseen + LINE_BYTES)
+                .min(self.buffer.ceil_char_boundary(milestone));
             let piece = &self.buffer.as_bytes()[self.unseen..end];
             if let Some((first, last)) = memchr(b'\n', piece).zip(memrchr(b'\n', piece)) {
                 self.hand_on_overflow(self.unseen + first, consumer);
@@ -94,6 +109,10 @@ impl Scanner {
             self.hand_on_overflow(end, consumer);
             self.search.adapt_to(&self.buffer.as_bytes()[..end]);
             self.unseen = end;
+            if end >= milestone {
+                self.next_milestone += MILESTONE_BYTES;
+                consumer.milestone(self.before());
+            }
         }
     }
 
@@ -118,7 +137,12 @@ impl Scanner {
 
     /// The text before the next line.
     pub fn before(&self) -> Before<'_> {
-        Before::new(&self.buffer[..self.start], self.lines_ended, &self.gaps, &self.margin)
+        Before::new(&self.buffer[..self.start], self.offset(), self.lines_ended, &self.gaps, &self.margin)
+    }
+
+    /// The line feed that the buffer begins with is not the file's.
+    fn offset(&self) -> u64 {
+        self.dropped + self.start as u64 - 1
     }
 
     /// Scans the whole lines up to `end`.
@@ -161,7 +185,13 @@ impl Scanner {
     #[inline(always)]
     fn hand_on(&mut self, end: usize, is_wanted: bool, consumer: &mut impl Consumer) {
         if is_wanted || self.has_trigger(end) {
-            let before = Before::new(&self.buffer[..self.start], self.lines_ended, &self.gaps, &self.margin);
+            let before = Before::new(
+                &self.buffer[..self.start],
+                self.offset(),
+                self.lines_ended,
+                &self.gaps,
+                &self.margin,
+            );
             consumer.line(self.lines_ended + 1, &self.buffer[self.start..end], before, &mut self.search);
         }
     }

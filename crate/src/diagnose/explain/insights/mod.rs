@@ -4,16 +4,19 @@
 
 mod address;
 mod architecture;
+mod convergence;
 mod dispatch;
 mod divergence;
 mod fragmentation;
 mod known_bug;
 mod late;
+mod memory_growth;
 mod mixed_libraries;
 mod one_node;
 mod overrun;
 mod own_message;
 mod own_remedy;
+mod pace;
 mod recursion;
 mod script;
 mod silent_ranks;
@@ -28,12 +31,17 @@ use crate::knowledge::Setting;
 use crate::report::Step;
 
 /// In the order in which their remarks are shown.
-const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 19] = [
+const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 24] = [
     silent_ranks::remarks,
     recursion::remarks,
     known_bug::remarks,
     spelling::remarks,
+    divergence::of_course,
+    convergence::remarks,
+    memory_growth::remarks,
+    pace::remarks,
     script::remarks,
+    pace::request,
     own_message::remarks,
     own_remedy::remarks,
     late::remarks,
@@ -41,7 +49,7 @@ const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 19] = [
     dispatch::remarks,
     wrong_memory::remarks,
     overrun::remarks,
-    divergence::remarks,
+    divergence::of_last_lines,
     fragmentation::remarks,
     architecture::remarks,
     one_node::remarks,
@@ -68,6 +76,8 @@ enum Remark {
     Instead(Setting, Step),
     /// The packs' steps about this setting are no longer needed.
     Done(Setting),
+    /// None of the packs' steps is.
+    NoOtherSteps,
 }
 
 #[derive(Default)]
@@ -99,6 +109,7 @@ pub fn gather(subject: &Subject<'_>) -> Found {
                 Remark::Hint(cause) => found.causes.push(cause),
                 Remark::Instead(setting, step) => found.tailoring.replace(setting, Some(step)),
                 Remark::Done(setting) => found.tailoring.replace(setting, None),
+                Remark::NoOtherSteps => found.tailoring.drops_all = true,
                 Remark::Note(note) => found.notes.push(note),
                 Remark::Step(step) => found.steps.push(step),
                 Remark::Aside(step) => found.asides.push(step),

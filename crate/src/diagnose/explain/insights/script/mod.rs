@@ -20,6 +20,7 @@ mod ulimits;
 mod went_on;
 mod wording;
 
+pub(super) use self::wording::time_value;
 use super::{Remark, Statement, Subject};
 use crate::diagnose::explain::edit::Edit;
 use crate::diagnose::explain::place::Place;

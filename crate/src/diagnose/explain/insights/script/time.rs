@@ -2,6 +2,8 @@
 
 use super::wording::{duration, time_value};
 use super::{Asked, Confidence, Remark, Resource, Scene, Scheduler, Setting, ignored};
+use crate::diagnose::course::State;
+use crate::report::Step;
 use crate::text::code;
 
 /// More minutes than this in `MM:SS` were hardly meant as hours.
@@ -11,6 +13,9 @@ pub fn remarks(scene: &Scene<'_>) -> Vec<Remark> {
     let Some(scheduler) = scene.script.scheduler else { return Vec::new() };
     // A test runner or the program itself may have a limit of its own.
     if !scene.is_about(Setting::Time) || !scene.subject.case.rule().shows.contains(&scheduler.software()) {
+        return Vec::new();
+    }
+    if scene.subject.course.is_past_saving() {
         return Vec::new();
     }
     // PBS's `cput` is a limit of its own.
@@ -47,13 +52,23 @@ pub fn remarks(scene: &Scene<'_>) -> Vec<Remark> {
         return remarks;
     }
     let note = format!("The job had the {} that {place} asks for.", duration(seconds));
-    let text = format!(
-        "If the run was still making progress, ask for more than {} on {place}: twice that is a first try.",
-        duration(seconds)
-    );
+    let is_working =
+        scene.subject.course.timing.as_ref().is_some_and(|timing| timing.state == State::Working);
+    let (text, wanted) = match scene.subject.time_to_ask().filter(|(_, wanted)| *wanted > seconds) {
+        Some((text, wanted)) => {
+            (format!("{text}: {} on {place}.", code(&time_value(wanted, scheduler))), wanted)
+        }
+        None => {
+            let start = if is_working { "Ask" } else { "If the run was still making progress, ask" };
+            (
+                format!("{start} for more than {} on {place}: twice that is a first try.", duration(seconds)),
+                seconds * 2,
+            )
+        }
+    };
     vec![
         Remark::Note(scene.claim("script-time", &note, Confidence::Likely, &[place])),
-        raise(scene, &asked, &text, seconds * 2, scheduler),
+        raise(scene, &asked, &text, wanted, scheduler),
     ]
 }
 
@@ -86,14 +101,21 @@ fn raise(scene: &Scene<'_>, asked: &Asked<'_>, text: &str, seconds: u64, schedul
     // A shorter limit of a step's own is not the one that was hit.
     let is_step_shorter =
         scene.asked(&[Resource::Time]).is_some_and(|it| it.request.amount < asked.request.amount);
-    let mut step = if is_step_shorter {
+    let step = if is_step_shorter {
         asked.place.step(text, &asked.changed_to(value))
     } else {
         scene.raise(asked, &[Resource::Time], text, seconds, &value)
     };
-    if scheduler == Scheduler::Slurm {
-        step.text += " The command lists each partition's limit.";
-        step.command = Some("sinfo -o '%P %l'".to_owned());
+    Remark::Instead(Setting::Time, step.with_limits_of(scheduler))
+}
+
+impl Step {
+    /// With a command that shows how much time may be asked for.
+    pub(in crate::diagnose::explain::insights) fn with_limits_of(mut self, scheduler: Scheduler) -> Self {
+        if scheduler == Scheduler::Slurm {
+            self.text += " The command lists each partition's limit.";
+            self.command = Some("sinfo -o '%P %l'".to_owned());
+        }
+        self
     }
-    Remark::Instead(Setting::Time, step)
 }

@@ -1,0 +1,205 @@
+//! Hung or slow: what the last silence says of a run that was stopped, and how much time it needs.
+
+use super::script::time_value;
+use super::{Remark, Statement, Subject};
+use crate::diagnose::course::{Doubt, Outlook, State, Timing};
+use crate::job::Pace;
+use crate::knowledge::{Condition, Setting};
+use crate::read::script::Scheduler;
+use crate::report::{Class, Confidence, Span, Step};
+use crate::text::{code, figure, rough_duration};
+
+const STACKS: &str =
+    r#"for pid in $(pgrep -u "$USER" -x PROGRAM); do gdb -p $pid -batch -ex "thread apply all bt"; done"#;
+
+pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
+    let Some(timing) = &subject.course.timing else { return Vec::new() };
+    let is_time_limit = subject.finding.class == Class::TimeLimit;
+    let Some(pace) = timing.pace else {
+        let text =
+            "The log has no progress lines with times, so it cannot tell a slow run from one that hung.";
+        let note = Statement::new("pace-unknown", text, &[]).likely(subject.own_lines());
+        return Vec::from_iter(is_time_limit.then_some(Remark::Note(note)));
+    };
+    let (id, text, confidence) = verdict(timing, pace, is_time_limit);
+    let claim = Statement::new(id, &text, &[]).rests_on(&evidence(subject, timing, pace), confidence);
+    let is_silent = matches!(timing.state, State::Hung | State::Silent(_));
+    if subject.course.blow_up.is_some() && !is_silent {
+        return Vec::from_iter(is_time_limit.then_some(Remark::NoOtherSteps));
+    }
+    let mut remarks =
+        vec![if is_time_limit || is_silent { Remark::Cause(claim) } else { Remark::Note(claim) }];
+    match timing.state {
+        State::Hung => {
+            remarks.extend(
+                [stacks(subject), unbuffer("To rule out output that was only held back")].map(Remark::Step),
+            );
+            remarks.extend(is_time_limit.then_some(Remark::NoOtherSteps));
+        }
+        State::Silent(Doubt::Buffering) => {
+            remarks.push(Remark::Instead(Setting::Silence, unbuffer("To tell next time")))
+        }
+        State::Silent(Doubt::Finished | Doubt::OtherOutput | Doubt::NoCounter) => {
+            remarks.extend([Remark::Step(stacks(subject)), Remark::Done(Setting::Silence)]);
+        }
+        State::Silent(_) | State::Unaccounted(_) => {
+            remarks.push(Remark::Instead(Setting::Silence, stacks(subject)))
+        }
+        State::Working => remarks.push(Remark::Done(Setting::Silence)),
+        State::Untimed => {}
+    }
+    remarks
+}
+
+/// The time to ask for, where no job script gives a line to change.
+pub fn request(subject: &Subject<'_>) -> Vec<Remark> {
+    let Some((text, seconds)) = subject.time_to_ask() else { return Vec::new() };
+    let options = [
+        (Condition::Slurm, Scheduler::Slurm, "--time="),
+        (Condition::Pbs, Scheduler::Pbs, "-l walltime="),
+        (Condition::Lsf, Scheduler::Lsf, "-W "),
+    ];
+    let Some((_, scheduler, option)) = options.into_iter().find(|(condition, ..)| subject.is(*condition))
+    else {
+        return vec![Remark::Instead(Setting::Time, Step { text: format!("{text}."), ..Step::default() })];
+    };
+    let text = format!("{text}: {}.", code(&format!("{option}{}", time_value(seconds, scheduler))));
+    vec![Remark::Instead(Setting::Time, Step { text, ..Step::default() }.with_limits_of(scheduler))]
+}
+
+impl Subject<'_> {
+    /// The start of a sentence that says how many seconds to ask for, and those: a quarter more than it needs.
+    pub(super) fn time_to_ask(&self) -> Option<(String, u64)> {
+        let timing = self.course.timing.as_ref().filter(|_| !self.course.is_past_saving())?;
+        let needed = timing.outlook.as_ref()?.needed?;
+        let unit = [(20 * 3600, 3600), (3600, 900)]
+            .into_iter()
+            .find(|(from, _)| needed > *from)
+            .map_or(60, |it| it.1);
+        let seconds = needed.saturating_add(needed / 4).div_ceil(unit).checked_mul(unit)?;
+        let start =
+            if timing.state == State::Working { "Ask" } else { "If it was still making progress, ask" };
+        Some((format!("{start} for {}, which leaves some to spare", rough_duration(seconds)), seconds))
+    }
+}
+
+fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static str, String, Confidence) {
+    use Confidence::{Likely, Possible};
+    let seconds = |seconds: i64| rough_duration(seconds.unsigned_abs());
+    let silence = seconds(timing.silence.unwrap_or_default());
+    let pause = seconds(pace.times.as_ref().map_or(0, |times| times.longest_pause.max(1)));
+    let (at, outlook) = (reached(pace), timing.outlook.as_ref());
+    let stopped = format!("Output stopped at {at}, then nothing for {silence}");
+    let so_far = outlook.map_or(at.clone(), |outlook| reached(outlook.pace));
+    let needs = |lead: &str| match outlook {
+        Some(Outlook { needed: Some(needed), .. }) => {
+            format!(" {lead} needs about {} in all.", rough_duration(*needed))
+        }
+        _ => String::new(),
+    };
+    let if_working = needs("If it was still at work, it");
+    match timing.state {
+        State::Hung => {
+            let verdict =
+                if is_time_limit { "It had hung, and more time will not help." } else { "It had hung." };
+            (
+                "pace-hung",
+                format!("{stopped}, though it had never paused for over {pause}. {verdict}"),
+                Likely,
+            )
+        }
+        State::Working => {
+            let text = format!(
+                "It had not hung: it was still making progress, and reached {so_far}.{}",
+                needs("At that pace it")
+            );
+            ("pace-working", text, Likely)
+        }
+        State::Silent(doubt) => {
+            let text = match doubt {
+                Doubt::Rhythm => format!(
+                    "{stopped}. It had paused for {pause} before, so it may have hung or been in a slow step.{if_working}"
+                ),
+                Doubt::Buffering => format!(
+                    "{stopped}. It may have hung, but it prints so little that a buffer could hide that long.{if_working}"
+                ),
+                Doubt::TimeZone => format!(
+                    "Its last time, at {at}, is {silence} before the job's end. It hung, or its clock is in another time zone than the scheduler's.{if_working}"
+                ),
+                Doubt::Finished => format!(
+                    "It reached {at}, and the job was ended {silence} later. It hung while finishing, or a later stage needs more time."
+                ),
+                Doubt::OtherOutput => format!(
+                    "It got no further than {at} in the job's last {silence}, though other lines followed. It may have been stuck, or in another stage."
+                ),
+                Doubt::NoCounter => format!(
+                    "Its last line with a time, {at}, is {silence} before the job's end. It hung, or was in a long stage that prints nothing."
+                ),
+            };
+            ("pace-silent", text, Possible)
+        }
+        State::Unaccounted(rest) => {
+            let span = seconds(pace.times.as_ref().map_or(0, |times| times.span));
+            let text = format!(
+                "It reached {at} in {span}. The log does not show where up to {} of the job went: to its start, to other stages, or to a hang.{if_working}",
+                seconds(rest)
+            );
+            ("pace-unaccounted", text, Possible)
+        }
+        State::Untimed => {
+            let text = format!(
+                "It reached {so_far}. The log does not show how long before the job's end that was, so it cannot tell a slow run from one that hung.{if_working}"
+            );
+            ("pace-untimed", text, Possible)
+        }
+    }
+}
+
+/// `step 89 of 300`.
+fn reached(pace: &Pace) -> String {
+    match (pace.counter.as_deref(), pace.total) {
+        (None, _) => format!("line {}", pace.last.line),
+        (Some("percent"), _) => format!("{}%", figure(pace.last.value)),
+        (Some(counter), total) => {
+            let own = format!("{counter} {}", figure(pace.last.value));
+            let place = if pace.last.place.ends_with(&own) { pace.last.place.clone() } else { own };
+            total.map_or(place.clone(), |total| format!("{place} of {}", figure(total)))
+        }
+    }
+}
+
+fn evidence(subject: &Subject<'_>, timing: &Timing<'_>, pace: &Pace) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for pace in [pace].into_iter().chain(timing.outlook.as_ref().map(|outlook| outlook.pace)) {
+        for line in [pace.last.line, pace.first.line].into_iter().chain(pace.total_line) {
+            spans.extend(Some(Span::line(pace.file, line)).filter(|span| !spans.contains(span)));
+        }
+    }
+    spans
+        .extend(subject.own_lines().iter().filter(|span| !spans.contains(span)).copied().collect::<Vec<_>>());
+    spans
+}
+
+fn stacks(subject: &Subject<'_>) -> Step {
+    let (place, command) = if subject.is(Condition::Slurm) {
+        (
+            "",
+            format!(
+                "srun --jobid=NEW_JOB_ID --overlap -N NODES --ntasks-per-node=1 --label sh -c '{STACKS}'"
+            ),
+        )
+    } else {
+        (" on each node", STACKS.to_owned())
+    };
+    let text = format!(
+        "Run it again, and once it falls silent, get every rank's stack{place}. Look at where they wait, and for one that differs. For Python, put `py-spy dump --pid $pid` in place of gdb."
+    );
+    Step { text, command: Some(command), ..Step::default() }
+}
+
+fn unbuffer(purpose: &str) -> Step {
+    let text = format!(
+        "{purpose}, turn buffering off: `python -u` for Python, `stdbuf -oL` before a C program, `GFORTRAN_UNBUFFERED_PRECONNECTED=y` for gfortran."
+    );
+    Step { text, ..Step::default() }
+}

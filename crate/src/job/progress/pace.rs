@@ -1,0 +1,222 @@
+//! How far a counter got, and how long its steps took.
+
+use std::cmp::Reverse;
+
+use super::Curve;
+use super::strand::{Reading, Strand};
+use crate::job::Job;
+use crate::knowledge::{Measure, Nature};
+use crate::limits;
+use crate::read::Moment;
+use crate::read::progress::{Column, Readings, Row, Time};
+use crate::text::{Order, cut};
+
+/// A clock that starts within this many seconds of midnight may well count from the start of the run.
+const FROM_ZERO: i64 = 600;
+/// At least this many of ten lines have a time, if any is to be trusted.
+const TIMED_IN_TEN: usize = 8;
+
+pub struct Pace {
+    pub file: usize,
+    /// The counter, in lower case. `None` for the lines that have a time, whatever they say.
+    pub counter: Option<String>,
+    pub first: Reading,
+    pub last: Reading,
+    /// What it counts up to, and the line that says so if that is another.
+    pub total: Option<f64>,
+    pub total_line: Option<u64>,
+    /// Whether it begins again, as the steps within an epoch do.
+    pub restarts: bool,
+    /// The most lines of the log between two of its own.
+    pub longest_gap_lines: u64,
+    /// How much the file printed from its first line to its last, as far as that was read.
+    pub bytes: usize,
+    pub times: Option<Times>,
+}
+
+/// In seconds.
+pub struct Times {
+    /// From its first line to its last.
+    pub span: i64,
+    pub longest_pause: i64,
+    /// For one count, over the second half.
+    pub recent_step: f64,
+    /// The time of day of its last line.
+    pub last: Option<Time>,
+    /// If it has only a clock of its own: the last time of day before its first line.
+    pub began_after: Option<Time>,
+    /// The counter against the seconds since its first line.
+    pub curve: Curve,
+}
+
+impl Pace {
+    pub fn is_finished(&self) -> bool {
+        // A counter may start at 0.
+        let slack = if self.first.value == 0.0 && self.times.as_ref().is_none_or(|it| it.last.is_some()) {
+            1.0
+        } else {
+            0.0
+        };
+        !self.restarts && self.total.is_some_and(|total| self.last.value + slack >= total)
+    }
+
+    fn of(strand: &Strand<'_>, readings: &Readings, file: usize) -> Option<Self> {
+        let (rows, values, column) = (&strand.rows, &strand.values, strand.column);
+        let steps =
+            |rises: bool| values.windows(2).filter(|it| it[0] != it[1] && (it[0] < it[1]) == rises).count();
+        let (rises, falls) = (steps(true), steps(false));
+        if rises <= 2 * falls || values.iter().any(|value| !value.is_finite()) {
+            return None;
+        }
+        let end = rows.len() - 1;
+        let counter = (column.measure == Measure::Counter).then(|| column.name.to_lowercase());
+        let stated = counter.as_deref().and_then(|name| stated_total(name, readings));
+        let stated = stated.filter(|(_, total)| column.total.is_none() && *total >= values[end]);
+        let next_to = || rows.windows(2).filter(|pair| pair[0].stretch == pair[1].stretch);
+        Some(Self {
+            file,
+            counter,
+            first: strand.reading(0),
+            last: strand.reading(end),
+            total: column.total.filter(|total| *total >= values[end]).or(stated.map(|(_, total)| total)),
+            total_line: stated.map(|(row, _)| row.line),
+            restarts: falls > 0,
+            longest_gap_lines: next_to().map(|pair| pair[1].line - pair[0].line).max().unwrap_or(0),
+            bytes: rows[end].text.end - rows[0].text.start,
+            times: Times::of(strand, readings),
+        })
+    }
+}
+
+/// A setting such as `max_steps = 5000`, if it is given one value only.
+fn stated_total<'a>(counter: &str, readings: &'a Readings) -> Option<(&'a Row, f64)> {
+    let wanted = match counter {
+        "epoch" => Measure::TotalEpochs,
+        _ if counter.contains("step") || counter.contains("iter") => Measure::TotalSteps,
+        _ => return None,
+    };
+    let mut given =
+        readings.columns.iter().filter(|column| column.measure == wanted).flat_map(|it| &it.values);
+    let &(row, total) = given.next()?;
+    given.all(|(_, other)| *other == total).then_some((&readings.rows[row], total))
+}
+
+impl Times {
+    fn of(strand: &Strand<'_>, readings: &Readings) -> Option<Self> {
+        let rows = &strand.rows;
+        let mut seconds = vec![None; rows.len()];
+        let (mut previous, mut span, mut longest_pause): (Option<(&Row, Time)>, i64, i64) = (None, 0, 0);
+        for (index, &row) in rows.iter().enumerate() {
+            let Some(time) = row.time else { continue };
+            if let Some((before, earlier)) = previous {
+                let Some(pause) = time.since(earlier) else { continue };
+                if pause < 0 && (matches!(time, Time::Counted(_)) || pause < -FROM_ZERO) {
+                    return None;
+                }
+                if pause < 0 {
+                    seconds[index] = Some(span);
+                    continue;
+                }
+                span = span.saturating_add(pause);
+                longest_pause = longest_pause.max(if before.stretch == row.stretch { pause } else { 0 });
+            }
+            (previous, seconds[index]) = (Some((row, time)), Some(span));
+        }
+        let (_, last) = previous?;
+        let timed = seconds.iter().flatten().count();
+        let is_of_each_step =
+            matches!(last, Time::Counted(_)) && (span as usize) < timed.min(FROM_ZERO as usize) / 2;
+        if timed * 10 < rows.len() * TIMED_IN_TEN || timed < 2 || is_of_each_step {
+            return None;
+        }
+        let first = rows.iter().find_map(|row| row.time)?;
+        let is_of_day = |time: Time| matches!(time, Time::At(_) | Time::OfDay(FROM_ZERO..));
+        let before = readings.rows.iter().take_while(|row| row.line < rows[0].line);
+        let end_value = strand.values[rows.len() - 1];
+        let half = (0..rows.len()).rfind(|&index| seconds[index].is_some_and(|it| it <= span / 2))?;
+        let counted = (end_value - strand.values[half]).max(f64::MIN_POSITIVE);
+        Some(Self {
+            span,
+            longest_pause,
+            recent_step: if end_value > strand.values[half] {
+                (span - seconds[half]?) as f64 / counted
+            } else {
+                0.0
+            },
+            last: is_of_day(first).then_some(last),
+            began_after: before.filter_map(|row| row.time).filter(|time| is_of_day(*time)).last(),
+            curve: strand.curve_from(0, "seconds", &|index| Some(seconds[index]? as f64), &[]),
+        })
+    }
+}
+
+impl Job {
+    pub(super) fn take_paces(&mut self, readings: &Readings) {
+        let file = self.files.len() - 1;
+        let mut paces = Vec::new();
+        let clocks: Vec<_> =
+            readings.columns.iter().filter(|it| it.measure == Measure::Clock).take(limits::PACES).collect();
+        for (index, column) in readings.columns.iter().enumerate() {
+            if column.measure != Measure::Counter || column.values.len() < 2 {
+                continue;
+            }
+            let pace_at = |marks: &Column| {
+                let rows = marks.values.iter().map(|&(row, _)| &readings.rows[row]);
+                let own = column.values.iter().map(|&(row, value)| (&readings.rows[row], value));
+                let beats: Vec<_> = if std::ptr::eq(marks, column) {
+                    own.collect()
+                } else {
+                    rows.filter_map(|row| Some((row, row.count_of(index)?))).collect()
+                };
+                (beats.len() > 1)
+                    .then(|| Pace::of(&Strand::along(column, beats, readings), readings, file))?
+            };
+            let Some(mut pace) = pace_at(column) else { continue };
+            // The time may be on another line of each step.
+            if pace.times.is_none() && column.is_named() {
+                pace.times = clocks.iter().find_map(|clock| pace_at(clock)?.times);
+            }
+            if column.is_named() || pace.times.is_some() {
+                paces.push(pace);
+            }
+        }
+        paces.order_by(|pace| Reverse(pace.last.line));
+        paces.truncate(limits::PACES);
+        paces.extend(self.pace_of_stamps(readings));
+        for pace in &paces {
+            self.keep_reading(file, &pace.first);
+            self.keep_reading(file, &pace.last);
+            if let Some(row) = readings.rows.iter().find(|row| Some(row.line) == pace.total_line) {
+                self.cited.keep(Nature::Context, file, row.line, readings.text(&row.text));
+            }
+        }
+        self.progress.paces.append(&mut paces);
+        // The file that printed most is the one that shows progress.
+        if self.progress.paces.len() > limits::TRACKS {
+            self.progress.paces.order_by(|pace| Reverse(pace.bytes));
+            self.progress.paces.truncate(limits::TRACKS);
+        }
+    }
+
+    fn pace_of_stamps(&self, readings: &Readings) -> Option<Pace> {
+        let file = self.files.len() - 1;
+        let stops = self.folds.iter().filter(|it| it.event.gist.nature == Nature::Stop).map(|it| it.first());
+        let end = stops.filter(|stop| stop.file == file).map(|stop| stop.first_line).min();
+        let is_stamped = |row: &&Row| matches!(row.time, Some(Time::At(_) | Time::OfDay(_)));
+        let rows =
+            readings.rows.iter().filter(is_stamped).take_while(|row| end.is_none_or(|end| row.line < end));
+        let beats: Vec<_> = rows.map(|row| (row, row.line as f64)).collect();
+        let column = Column::of_lines();
+        let pace =
+            (beats.len() > 1).then(|| Pace::of(&Strand::along(&column, beats, readings), readings, file))?;
+        pace.filter(|pace| pace.times.is_some())
+    }
+
+    /// When the scheduler says that it ended the job.
+    pub fn stopped_at(&self) -> Option<Time> {
+        let stops =
+            self.folds.iter().filter(|fold| fold.event.gist.nature == Nature::Stop && !fold.is_set_aside());
+        let mut dates = stops.filter_map(|fold| cut(&fold.event.words.headline, "CANCELLED AT "));
+        dates.find_map(|(_, date)| Moment::date_in(date)).map(Time::At)
+    }
+}
