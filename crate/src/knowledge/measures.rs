@@ -35,7 +35,7 @@ impl Measures {
         let of_words = words.iter().filter(|word| word.len() > 1).filter_map(known);
         match of_words.min() {
             Some(Measure::Clock) if is_ratio => Measure::Ignored,
-            Some(Measure::LeadingCounter) => Measure::Ignored,
+            Some(Measure::LeadingCounter | Measure::TotalSteps | Measure::TotalEpochs) => Measure::Ignored,
             Some(measure) if measure < Measure::Other => measure,
             _ => Measure::Other,
         }

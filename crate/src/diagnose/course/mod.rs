@@ -18,6 +18,8 @@ use crate::report::{Class, Device};
 /// A message with one of these says that a solver gave up.
 const GAVE_UP: [&str; 6] =
     ["converge", "diverged_its", "diverged_max_it", "iterations", "cycles", "electronic self"];
+/// With one of these it is the loop around the solver, whose last round may well have converged.
+const OUTER_LOOPS: [&str; 5] = ["geometr", "optimi", "relaxation", "ionic", "bfgs"];
 const ON_GPU: [&str; 5] = ["gpu", "cuda", "vram", "reserved", "device"];
 const ON_HOST: [&str; 4] = ["rss", "host", "heap", "cpu"];
 
@@ -73,7 +75,9 @@ fn has_any(text: &str, parts: &[&str]) -> bool {
 }
 
 fn says_it_gave_up(case: &Case) -> bool {
-    has_any(case.event().text(), &GAVE_UP) || has_any(&case.rule().meaning.title, &GAVE_UP[..1])
+    let says =
+        |words: &[&str]| has_any(case.event().text(), words) || has_any(&case.rule().meaning.title, words);
+    says(&GAVE_UP) && !says(&OUTER_LOOPS)
 }
 
 /// Whether the track is of the stage that the case ended, and not of an earlier or a later one.

@@ -51,7 +51,7 @@ fn mark(kind: MarkKind, x: f64, label: String, evidence: Span) -> Mark {
 }
 
 fn onset(track: &Track, blow_up: &BlowUp) -> Mark {
-    let what = if blow_up.peak.is_some() { "runs away" } else { blow_up.state().unwrap_or_default() };
+    let what = if blow_up.peak.is_some() { "runs away" } else { blow_up.state };
     let label = format!("{what} {} {}", if blow_up.is_exact { "from" } else { "by" }, blow_up.onset.place);
     mark(MarkKind::Onset, blow_up.onset.x, label, track.line(blow_up.onset.line))
 }

@@ -136,7 +136,10 @@ impl Scene<'_> {
             self.limit.map(|it| times.span.saturating_add(silence) <= it.saturating_add(OVERRUN))
         };
         let Some(silence) = silence.filter(|&it| it >= -OVERRUN && fits_limit(it) != Some(false)) else {
-            return (self.by_own_clock(times.span, times.began_after, usual), None);
+            return (
+                self.by_own_clock(times.span.saturating_add(times.lead), times.began_after, usual),
+                None,
+            );
         };
         let is_small = silence < (times.span / SMALL_PART).min(NEVER_SMALL);
         if silence <= usual || is_small {
@@ -166,7 +169,12 @@ impl Scene<'_> {
             since_stamp.into_iter().chain(self.limit).filter(|length| length.saturating_add(OVERRUN) >= span);
         match lengths.min() {
             _ if self.pace.counter.is_none() => State::Untimed,
-            Some(length) if span >= (length / 100 * COVERED_PERCENT).min(length - usual) => State::Working,
+            Some(length)
+                if span
+                    >= (length.saturating_mul(COVERED_PERCENT) / 100).min(length - usual.min(length / 2)) =>
+            {
+                State::Working
+            }
             Some(length) if !self.pace.is_finished() => State::Unaccounted(length - span),
             _ => State::Untimed,
         }

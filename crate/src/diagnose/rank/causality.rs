@@ -101,6 +101,10 @@ fn explains(cause: &Case, effect: &Case, job: &Job) -> bool {
         }
         Stop => (effect.nature != Nature::Fault && effect_standing != Stated) || effect_standing == Stall,
         Killed => matches!(effect_standing, Stall | Vague),
+        // A program may read back the NaN that it wrote, and reject it.
+        Survived if cause.rule().is(Trait::Course) => {
+            effect.class == Class::InputError && effect.event().says("nan")
+        }
         // The rank that threw stopped, and the others went on until they had to wait for it.
         Survived => cause.nature == Nature::Error && effect.class == Class::Hang && !same_process,
         Exit => effect_standing == Killed || (effect_standing == Reaction && is_other_rank),

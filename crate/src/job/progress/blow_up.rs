@@ -5,8 +5,14 @@ use crate::knowledge::Measure;
 
 /// A value has left its usual range when it is this many times its usual size.
 const OUT_OF_RANGE: f64 = 10.0;
+/// One that is no larger than this has not, though a run from rest may rise to it from next to nothing.
+const SMALL: f64 = 1.0;
 /// A result that ends this many times its usual size, and this large, is ruined even if nothing fails.
-const RUINED: Bar = Bar { times: 1e9, size: 1e12 };
+const RUINED: Bar = Bar { times: 1e9, size: 1e12, level: 100.0 };
+/// No quantity is this large in any usual unit, but for a few in astronomy.
+const ABSURD: f64 = 1e30;
+/// This many values show what size a run starts out with.
+const FIRST_FEW: usize = 3;
 /// Settling the onset takes a few rounds, since the usual size is that of the values before it.
 const ROUNDS: usize = 24;
 
@@ -14,6 +20,8 @@ const ROUNDS: usize = 24;
 struct Bar {
     times: f64,
     size: f64,
+    /// One that ends within this many times its usual size since the onset has levelled off.
+    level: f64,
 }
 
 pub struct BlowUp {
@@ -24,6 +32,8 @@ pub struct BlowUp {
     pub peak: Option<Reading>,
     /// The first of the values at its end that are not finite.
     pub not_finite: Option<Reading>,
+    /// What those are: `NaN`, `infinite`, or the like.
+    pub state: &'static str,
     /// Whether all the text between `sound` and `onset` was read.
     pub is_exact: bool,
     /// Whether it ruins the run's results: it lasted, and the other results do not show the run to be sound.
@@ -33,9 +43,9 @@ pub struct BlowUp {
 impl Bar {
     fn of(measure: Measure) -> Option<Self> {
         Some(match measure {
-            Measure::State => Self { times: 100.0, size: 100.0 },
-            Measure::Loss | Measure::Residual => Self { times: 1e3, size: 1e3 },
-            Measure::Energy => Self { times: 1e3, size: 1e6 },
+            Measure::State => Self { times: 100.0, size: 100.0, level: 3.0 },
+            Measure::Loss | Measure::Residual => Self { times: 1e3, size: 1e3, level: 3.0 },
+            Measure::Energy => Self { times: 1e3, size: 1e6, level: 10.0 },
             Measure::Other => RUINED,
             _ => return None,
         })
@@ -68,6 +78,7 @@ impl BlowUp {
             onset: strand.reading(onset),
             peak: start.map(|_| strand.reading(finite_end - 1)),
             not_finite: (!bad.is_empty()).then(|| strand.reading(finite_end)),
+            state: state_of(bad, strand),
             is_exact: strand.rows[onset.saturating_sub(1)].stretch == strand.rows[onset].stretch,
             spoils: bad.len() > 1
                 || (start.is_some() && !bad.is_empty())
@@ -76,74 +87,98 @@ impl BlowUp {
     }
 }
 
+fn state_of(bad: &[f64], strand: &Strand<'_>) -> &'static str {
+    match bad.iter().filter(|value| value.is_nan()).count() {
+        count if count == bad.len() => "NaN",
+        0 if strand.reading(strand.values.len() - 1).text.contains("****") => "too large to print",
+        0 => "infinite",
+        _ => "NaN or infinite",
+    }
+}
+
 /// The first of the values at the end that are all far out of the range of those before.
 fn start_of_runaway(values: &[f64], bar: &Bar) -> Option<usize> {
-    let last = *values.last()?;
-    if last.abs() < bar.size {
+    let last = values.last()?.abs();
+    if last < bar.size {
         return None;
     }
-    let usual_before = |end: usize| {
-        let known: Vec<_> = values[..end].iter().copied().filter(|it| it.is_finite() && *it != 0.0).collect();
-        median_size(&known)
-    };
-    let mut start = values.len() - 1;
-    for _ in 0..ROUNDS {
-        let usual = usual_before(start);
-        let earlier = values[..start].iter().rposition(|value| value.abs() <= usual * OUT_OF_RANGE)? + 1;
-        if earlier == start || usual_before(earlier) == 0.0 {
+    let known = |end: usize| values[..end].iter().copied().filter(|it| it.is_finite() && *it != 0.0);
+    let usual_before = |end: usize| median_size(&known(end).collect::<Vec<_>>());
+    let after_last_within =
+        |size: f64, end: usize| Some(values[..end].iter().rposition(|it| it.abs() <= size)? + 1);
+    let first_few: Vec<_> = known(values.len() - 1).take(FIRST_FEW).collect();
+    let early = first_few.iter().fold(f64::INFINITY, |least, it| least.min(it.abs()));
+    // From where it has passed the bar for good, back to where it left its range.
+    let mut start =
+        after_last_within(bar.size.max(early * bar.times), values.len()).filter(|&it| it < values.len())?;
+    for round in 0..ROUNDS {
+        let within = after_last_within(SMALL.max(usual_before(start) * OUT_OF_RANGE), values.len())?;
+        // It may have begun above the bar's size, having started from next to nothing.
+        if within == start
+            || within == values.len()
+            || usual_before(within) == 0.0
+            || (round > 0 && within > start)
+        {
             break;
         }
-        start = earlier;
+        start = within;
     }
-    // What has been as large before, or has levelled off since, is a new stage or a new start.
-    let is_new =
-        values[..start].iter().all(|value| !value.is_finite() || value.abs() * OUT_OF_RANGE < last.abs());
+    // What has been as large before, or has levelled off since, is a new stage or a start from rest.
+    let is_new = known(start).all(|value| value.abs() * OUT_OF_RANGE < last);
     let risen = &values[start..];
-    let has_levelled =
-        risen.len() > 2 && last.abs() < RUINED.size && last.abs() <= OUT_OF_RANGE * median_size(risen);
-    (is_new && !has_levelled && bar.is_reached(usual_before(start), last)).then_some(start)
+    let has_levelled = risen.len() > 2 && last <= bar.level * median_size(risen);
+    let had_settled = start >= FIRST_FEW && usual_before(start) <= early * OUT_OF_RANGE;
+    let is_beyond_doubt = RUINED.is_reached(usual_before(start), last) && (had_settled || last >= ABSURD);
+    (is_new && (!has_levelled || is_beyond_doubt) && bar.is_reached(usual_before(start), last))
+        .then_some(start)
 }
 
 /// The blow-up of each of a file's `strands`. A column that was never used has none.
 pub fn among(strands: &[Strand<'_>]) -> Vec<Option<BlowUp>> {
-    let mut found: Vec<_> = strands
-        .iter()
-        .map(|strand| BlowUp::of(strand).filter(|_| strand.column.measure.is_result()))
-        .collect();
-    let Some(onset) = found.iter().flatten().map(|it| it.onset.line).min() else { return found };
-    let measures = |wanted: &dyn Fn(&Strand<'_>, Option<&BlowUp>) -> bool,
-                    found: &[Option<BlowUp>]|
-     -> Vec<Measure> {
-        let chosen = strands.iter().zip(found).filter(|(strand, blow_up)| wanted(strand, blow_up.as_ref()));
-        chosen.map(|(strand, _)| strand.column.measure).filter(|measure| measure.is_result()).collect()
-    };
-    let goes_on_from = |line: u64, found: &[Option<BlowUp>]| {
-        measures(&|strand, blow_up| blow_up.is_none() && strand.changes_from(line), found)
-    };
-    let has_telling = |measures: &[Measure]| measures.iter().any(|measure| measure.is_telling());
-    let sound = goes_on_from(onset, &found);
+    let measure_of = |strand: &Strand<'_>| strand.column.measure;
+    let mut found: Vec<_> =
+        strands.iter().map(|it| BlowUp::of(it).filter(|_| measure_of(it).is_result())).collect();
+    let is_lost_at_once = strands.iter().zip(&found).any(|(strand, blow_up)| {
+        measure_of(strand).is_telling() && blow_up.as_ref().is_some_and(|it| it.onset.index == 1)
+    });
+    let at_work: Vec<_> = strands.iter().filter(|it| it.changes_from(0)).map(measure_of).collect();
     for (strand, blow_up) in strands.iter().zip(&mut found) {
+        let measure = measure_of(strand);
         // Accuracy goes on changing when the loss is NaN.
-        let is_unused =
-            if strand.column.measure == Measure::Loss { has_telling(&sound) } else { !sound.is_empty() };
-        blow_up.take_if(|it| it.sound.is_none() && (is_unused || !strand.column.measure.is_telling()));
+        let shows_health =
+            |other: &Measure| if measure == Measure::Loss { other.is_telling() } else { other.is_result() };
+        let is_unused = !measure.is_telling() || (at_work.iter().any(shows_health) && !is_lost_at_once);
+        blow_up.take_if(|it| it.sound.is_none() && is_unused);
     }
     let Some(onset) = found.iter().flatten().map(|it| it.onset.line).min() else { return found };
-    let (sound, lost) = (goes_on_from(onset, &found), measures(&|_, blow_up| blow_up.is_some(), &found));
-    let any_is_telling = strands.iter().any(|strand| strand.column.measure.is_telling());
+    let (mut lost, mut sound) = (Vec::new(), Vec::new());
+    for (strand, blow_up) in strands.iter().zip(&found) {
+        if blow_up.is_some() {
+            lost.push(measure_of(strand));
+        } else if strand.changes_from(onset) {
+            sound.push(measure_of(strand));
+        }
+    }
+    let outweighs = |is_alike: &dyn Fn(Measure) -> bool| {
+        let [lost, sound] = [&lost, &sound].map(|all| all.iter().filter(|it| is_alike(**it)).count());
+        lost > sound
+    };
+    // A residual is often scaled, so that it looks sound whatever happens.
+    let is_physical = |measure: Measure| matches!(measure, Measure::State | Measure::Energy);
+    let decides = [
+        (Measure::Loss, outweighs(&|it| it == Measure::Loss)),
+        (Measure::State, outweighs(&is_physical)),
+        (Measure::Energy, outweighs(&is_physical)),
+        (Measure::Residual, outweighs(&Measure::is_telling)),
+        (
+            Measure::Other,
+            !strands.iter().any(|it| measure_of(it).is_telling()) && outweighs(&Measure::is_result),
+        ),
+    ];
     let lost_together = found.iter().flatten().filter(|it| it.not_finite.is_some()).count() > 1;
     for (strand, blow_up) in strands.iter().zip(&mut found) {
-        let (Some(blow_up), measure) = (blow_up, strand.column.measure) else { continue };
-        let tally = |all: &[Measure], is_alike: &dyn Fn(Measure) -> bool| {
-            all.iter().filter(|it| is_alike(**it)).count()
-        };
-        let outweighs = |is_alike: &dyn Fn(Measure) -> bool| tally(&lost, is_alike) > tally(&sound, is_alike);
-        let is_decisive = match measure {
-            Measure::Loss => outweighs(&|it| it == measure),
-            _ if measure.is_telling() => outweighs(&Measure::is_telling),
-            _ => !any_is_telling && measure != Measure::Score && outweighs(&|_| true),
-        };
-        blow_up.spoils = is_decisive && (blow_up.spoils || lost_together);
+        let Some(blow_up) = blow_up else { continue };
+        blow_up.spoils = decides.contains(&(measure_of(strand), true)) && (blow_up.spoils || lost_together);
     }
     found
 }

@@ -62,7 +62,7 @@ impl Convergence {
             last: strand.reading(end),
             iterations: judged,
             range,
-            curve: strand.curve_from(start, axis, &|index| strand.rows[index].count_of(counter), &[]),
+            curve: strand.curve_from(start, axis, &|index| counter.at(strand.rows[index]), &[]),
         })
     }
 }

@@ -71,7 +71,7 @@ impl Track {
     /// Those that went wrong come first, the earliest before the rest.
     fn rank(&self) -> impl Ord + use<> {
         let onset =
-            self.blow_up.as_ref().map(|it| (!self.measure.is_telling(), it.onset.line, it.sound.is_none()));
+            self.blow_up.as_ref().map(|it| (!self.measure.is_telling(), it.onset.line, it.state != "NaN"));
         let is_minor = matches!(self.measure, Measure::Memory | Measure::Other);
         // A few readings at the start are a set-up stage.
         let is_brief = self.count < strand::ENOUGH_TO_DRAW;
@@ -94,7 +94,7 @@ impl Job {
             {
                 self.progress.harmless.push(Span::line(file, strand.rows[last_nan].line));
             }
-            if blow_up.is_some() || strand.is_worth_drawing() {
+            if blow_up.is_some() || strand.is_worth_drawing(self.files[file].lines) {
                 tracks.push(Track::of(strand, blow_up, file));
             }
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Curve;
-use super::strand::{Reading, Strand};
+use super::strand::{Reading, Strand, rises_and_falls, spoken};
 use crate::job::Job;
 use crate::knowledge::{Measure, Nature};
 use crate::limits;
@@ -38,6 +38,8 @@ pub struct Pace {
 pub struct Times {
     /// From its first line to its last.
     pub span: i64,
+    /// What a clock of its own already showed on the first.
+    pub lead: i64,
     pub longest_pause: i64,
     /// For one count, over the second half.
     pub recent_step: f64,
@@ -62,14 +64,12 @@ impl Pace {
 
     fn of(strand: &Strand<'_>, readings: &Readings, file: usize) -> Option<Self> {
         let (rows, values, column) = (&strand.rows, &strand.values, strand.column);
-        let steps =
-            |rises: bool| values.windows(2).filter(|it| it[0] != it[1] && (it[0] < it[1]) == rises).count();
-        let (rises, falls) = (steps(true), steps(false));
+        let (rises, falls) = rises_and_falls(values);
         if rises <= 2 * falls || values.iter().any(|value| !value.is_finite()) {
             return None;
         }
         let end = rows.len() - 1;
-        let counter = (column.measure == Measure::Counter).then(|| column.name.to_lowercase());
+        let counter = (column.measure == Measure::Counter).then(|| spoken(&column.name));
         let stated = counter.as_deref().and_then(|name| stated_total(name, readings));
         let stated = stated.filter(|(_, total)| column.total.is_none() && *total >= values[end]);
         let next_to = || rows.windows(2).filter(|pair| pair[0].stretch == pair[1].stretch);
@@ -137,6 +137,7 @@ impl Times {
         let counted = (end_value - strand.values[half]).max(f64::MIN_POSITIVE);
         Some(Self {
             span,
+            lead: if let Time::OfBar(lead) | Time::Counted(lead) = first { lead.max(0) } else { 0 },
             longest_pause,
             recent_step: if end_value > strand.values[half] {
                 (span - seconds[half]?) as f64 / counted

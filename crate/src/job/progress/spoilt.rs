@@ -1,22 +1,10 @@
 //! Makes a report of results that ended up as NaN or out of all range, which no line of the log complains of.
 
-use super::{BlowUp, Track};
+use super::Track;
 use crate::job::Job;
 use crate::knowledge::Knowledge;
 use crate::read::origin::{Line, without_prefixes};
 use crate::read::{Closed, Event, Transcript};
-
-impl BlowUp {
-    /// What the value ended up as, if that is no number.
-    pub fn state(&self) -> Option<&'static str> {
-        let first = self.not_finite.as_ref()?;
-        Some(match first.value {
-            value if value.is_nan() => "NaN",
-            _ if first.text.contains("****") => "too large to print",
-            _ => "infinite",
-        })
-    }
-}
 
 impl Job {
     /// `tracks` are those of the current file, the first to go wrong first.
@@ -31,9 +19,7 @@ impl Job {
         let line = Line { text: &text, labels: Default::default(), number: shown.line, glued: false };
         let mut event = Event::new(knowledge.rule(rule), &line, knowledge);
         event.add_fact("place", &shown.place);
-        if let Some(state) = blow_up.state() {
-            event.add_fact("state", state);
-        }
+        event.add_fact("state", blow_up.state);
         let mut transcript = Transcript::default();
         transcript.push(shown.line, &shown.text);
         self.closed(&mut event, &transcript);

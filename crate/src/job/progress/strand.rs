@@ -13,6 +13,8 @@ const READINGS_A_STEP: usize = 12;
 /// With more than this for each, the counter is too coarse to draw against.
 const POINTS_A_STEP: usize = 4;
 
+const LITTLE_OF_A_FILE: u64 = 4;
+
 pub struct Strand<'a> {
     pub column: &'a Column,
     pub rows: Vec<&'a Row>,
@@ -22,10 +24,17 @@ pub struct Strand<'a> {
     readings: &'a Readings,
 }
 
-struct Counter {
-    column: usize,
+pub struct Counter {
+    /// `None` for a number that leads each line as a rank's label does.
+    column: Option<usize>,
     changes: usize,
     restarts: bool,
+}
+
+impl Counter {
+    pub fn at(&self, row: &Row) -> Option<f64> {
+        self.column.map_or(row.author.map(|number| f64::from(number.0)), |column| row.count_of(column))
+    }
 }
 
 /// A value that may be cited.
@@ -57,24 +66,24 @@ impl<'a> Strand<'a> {
     /// Ranks print the same, so one of them is followed.
     pub fn along(column: &'a Column, mut all: Vec<(&'a Row, f64)>, readings: &'a Readings) -> Self {
         let first = all[0].0;
-        let labels_count = all.is_sorted_by(|(a, _), (b, _)| a.label.is_some() && a.label < b.label);
-        all.retain(|(row, _)| row.rank == first.rank && (labels_count || row.label == first.label));
+        let is_numbered = matches!(column.measure, Measure::Loss | Measure::Residual)
+            && all.len() >= ENOUGH_TO_DRAW
+            && all.is_sorted_by(|(a, _), (b, _)| a.author.is_some() && a.author < b.author);
+        all.retain(|(row, _)| is_numbered || row.author == first.author);
         let (rows, values): (Vec<_>, _) = all.into_iter().unzip();
-        let mut counters: Vec<Counter> = Vec::new();
+        let mut counters = Vec::new();
+        if is_numbered {
+            counters.push(Counter { column: None, changes: rows.len() - 1, restarts: false });
+        }
         for count in [rows[rows.len() - 1], rows[rows.len() / 2]].iter().flat_map(|row| row.counts).flatten()
         {
             let counts: Vec<_> = rows.iter().filter_map(|row| row.count_of(count.column)).collect();
-            let steps = |rises: bool| {
-                counts.windows(2).filter(|it| it[0] != it[1] && (it[0] < it[1]) == rises).count()
-            };
-            let (rises, falls) = (steps(true), steps(false));
+            let (rises, falls) = rises_and_falls(&counts);
+            let (column, changes) = (Some(count.column), rises + falls);
             let is_throughout = 2 * counts.len() > rows.len();
-            if is_throughout && rises > falls && counters.iter().all(|known| known.column != count.column) {
-                let place = counters.partition_point(|known| known.changes < rises + falls);
-                counters.insert(
-                    place,
-                    Counter { column: count.column, changes: rises + falls, restarts: falls > 0 },
-                );
+            if is_throughout && rises > falls && counters.iter().all(|known| known.column != column) {
+                let place = counters.partition_point(|known| known.changes < changes);
+                counters.insert(place, Counter { column, changes, restarts: falls > 0 });
             }
         }
         Self { column, rows, values, counters, readings }
@@ -92,16 +101,25 @@ impl<'a> Strand<'a> {
 
     fn has_named_counter(&self) -> bool {
         self.counters.iter().any(|counter| {
-            self.readings.columns[counter.column].is_named()
+            self.column_of(counter).is_some_and(Column::is_named)
                 && (counter.changes + 1) * READINGS_A_STEP >= self.values.len()
         })
     }
 
-    pub fn is_worth_drawing(&self) -> bool {
-        let least =
-            if self.counters.is_empty() || !self.column.measure.is_telling() { ENOUGH_TO_DRAW } else { 3 };
-        let is_level = self.column.measure != Measure::Memory && !self.changes_from(0);
-        self.column.is_named() && self.values.len() >= least && !is_level
+    /// In a file of so many `lines`.
+    pub fn is_worth_drawing(&self, lines: u64) -> bool {
+        let measure = self.column.measure;
+        let least = if self.counters.is_empty() || !measure.is_telling() { ENOUGH_TO_DRAW } else { 3 };
+        let is_level = measure != Measure::Memory && !self.changes_from(0);
+        // With no counter, what a set-up stage lists looks like steps, but it takes up little of the file.
+        let (first, last) = (self.rows[0].line, self.rows[self.rows.len() - 1].line);
+        let is_of_the_run =
+            (last - first) * LITTLE_OF_A_FILE >= lines || (lines - last) * LITTLE_OF_A_FILE < lines;
+        let has_steps = self.axis().is_some() || self.nested().is_some();
+        self.column.is_named()
+            && self.values.len() >= least
+            && !is_level
+            && (has_steps || (is_of_the_run && measure != Measure::Other))
     }
 
     /// Whether it has two different finite values from this line on.
@@ -116,18 +134,46 @@ impl<'a> Strand<'a> {
         self.counters.iter().rfind(|counter| !counter.restarts && is_fine(counter))
     }
 
-    fn x_of(&self, row: &Row) -> Option<f64> {
-        self.axis().map_or(Some(row.line as f64), |axis| row.count_of(axis.column))
+    /// A counter such as the epoch, the steps within it, and how many those are.
+    fn nested(&self) -> Option<(&Counter, &Counter, f64)> {
+        let [outer, inner] = &self.counters[..] else { return None };
+        let total = self.column_of(inner)?.total.filter(|total| *total > 0.0)?;
+        (!outer.restarts && inner.restarts && self.axis().is_none()).then_some((outer, inner, total))
+    }
+
+    /// Whether most of its readings are a progress bar's, which share a line.
+    fn shares_lines(&self) -> bool {
+        2 * (self.rows[self.rows.len() - 1].line - self.rows[0].line) < self.rows.len() as u64
+    }
+
+    fn axis_name(&self) -> &'a str {
+        match self.axis().or(self.nested().map(|(outer, ..)| outer)) {
+            Some(counter) => self.name_of(counter),
+            None if self.shares_lines() => "update",
+            None => "line",
+        }
+    }
+
+    fn x_of(&self, index: usize) -> Option<f64> {
+        let row = self.rows[index];
+        if let Some((outer, inner, total)) = self.nested() {
+            return Some(outer.at(row)? + inner.at(row)?.clamp(0.0, total) / (total + 1.0));
+        }
+        let plain = if self.shares_lines() { index as f64 + 1.0 } else { row.line as f64 };
+        self.axis().map_or(Some(plain), |axis| axis.at(row))
+    }
+
+    fn column_of(&self, counter: &Counter) -> Option<&'a Column> {
+        Some(&self.readings.columns[counter.column?])
     }
 
     fn name_of(&self, counter: &Counter) -> &'a str {
-        &self.readings.columns[counter.column].name
+        self.column_of(counter).map_or("step", |column| &column.name)
     }
 
     /// `marked` are the indices of values that must be among the points.
     pub fn curve(&self, marked: &[usize]) -> Curve {
-        let axis = self.axis().map_or("line", |axis| self.name_of(axis));
-        self.curve_from(0, axis, &|index| self.x_of(self.rows[index]), marked)
+        self.curve_from(0, self.axis_name(), &|index| self.x_of(index), marked)
     }
 
     pub fn curve_from(
@@ -139,7 +185,8 @@ impl<'a> Strand<'a> {
     ) -> Curve {
         let (mut points, mut kept) = (Vec::new(), Vec::new());
         for index in start..self.values.len() {
-            let Some(x) = x_of(index) else { continue };
+            let is_in_order = |x: &f64| points.last().is_none_or(|last: &Point| last.x <= *x);
+            let Some(x) = x_of(index).filter(is_in_order) else { continue };
             let value = self.values[index];
             kept.extend(marked.contains(&index).then_some(points.len()));
             points.push(Point { line: self.rows[index].line, x, y: value.is_finite().then_some(value) });
@@ -150,27 +197,27 @@ impl<'a> Strand<'a> {
     }
 
     /// Where the fastest counter last began again, and that counter. A solver's last attempt starts there.
-    pub fn last_round(&self) -> Option<(usize, usize, &'a str)> {
+    pub fn last_round(&self) -> Option<(usize, &Counter, &'a str)> {
         let counter = self.counters.last()?;
-        let count = |index: usize| self.rows[index].count_of(counter.column);
+        let count = |index: usize| counter.at(self.rows[index]);
         let start = (1..self.rows.len())
             .rfind(|&index| count(index - 1).is_none() || count(index) < count(index - 1));
-        Some((start.unwrap_or(0), counter.column, self.name_of(counter)))
+        Some((start.unwrap_or(0), counter, self.name_of(counter)))
     }
 
     pub fn reading(&self, index: usize) -> Reading {
         let row = self.rows[index];
         let counts = self.counters.iter().filter_map(|counter| {
-            let name = self.name_of(counter).to_lowercase();
-            Some(format!("{name} {}", figure(row.count_of(counter.column)?)))
+            let name = spoken(self.name_of(counter));
+            Some(format!("{name} {}", figure(counter.at(row)?)))
         });
         let place = counts.collect::<Vec<_>>().join(", ");
-        let later = self.rows[index..].iter().find_map(|row| self.x_of(row));
+        let x = (index..self.rows.len()).chain((0..index).rev()).find_map(|index| self.x_of(index));
         Reading {
             line: row.line,
             value: self.values[index],
             place: if place.is_empty() { format!("line {}", row.line) } else { place },
-            x: later.or_else(|| self.rows.iter().rev().find_map(|row| self.x_of(row))).unwrap_or_default(),
+            x: x.unwrap_or_default(),
             text: self.readings.text(&row.text).to_owned(),
             heading: self
                 .column
@@ -180,6 +227,23 @@ impl<'a> Strand<'a> {
             index,
         }
     }
+}
+
+/// A counter's name as it stands in a sentence.
+pub fn spoken(name: &str) -> String {
+    let name = name.to_lowercase();
+    match name.as_str() {
+        "it" | "itr" | "iter" => "iteration".to_owned(),
+        "i" | "k" | "n" | "ts" | "istep" | "nstep" => "step".to_owned(),
+        "t" => "time".to_owned(),
+        "ep" => "epoch".to_owned(),
+        _ => name,
+    }
+}
+
+pub fn rises_and_falls(values: &[f64]) -> (usize, usize) {
+    let rises = values.windows(2).filter(|pair| pair[0] < pair[1]).count();
+    (rises, values.windows(2).filter(|pair| pair[0] > pair[1]).count())
 }
 
 /// Of the sizes of `values`, which are finite. 0 if there are none.

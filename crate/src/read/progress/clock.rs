@@ -32,7 +32,7 @@ impl Time {
             (Self::At(ours), Self::At(theirs)) => ours.since(theirs),
             // A bar that starts again counts on from the last.
             (Self::OfBar(ours), Self::OfBar(theirs)) => {
-                Some(if ours < theirs { ours } else { ours - theirs })
+                Some(if ours <= theirs / 2 { ours } else { ours - theirs })
             }
             (Self::Counted(ours), Self::Counted(theirs)) => Some(ours.saturating_sub(theirs)),
             _ => Some((self.of_day()? - other.of_day()? + JITTER).rem_euclid(DAY) - JITTER),
@@ -78,7 +78,9 @@ impl Clock {
                 seconds = seconds * 60 + i64::from((tens - b'0') * 10 + ones - b'0');
                 end += 3;
             }
-            if end > colon && bytes.get(end) == Some(&b'<') {
+            let is_in_bar = line[end..].starts_with('<')
+                || (line[..start].ends_with("it [") && line[end..].starts_with(','));
+            if end > colon && is_in_bar {
                 return Some(Stamp { time: Time::OfBar(seconds), prefix_end: 0 });
             }
             if end - colon == 6

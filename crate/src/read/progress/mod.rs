@@ -4,6 +4,7 @@
 //! `names` or the heading of a `table` says what each is. The result is [`Readings`]: a [`Column`] for each name in
 //! each kind of line, with the counters and the `clock` of each [`Row`]. Which of them show progress is not decided here.
 
+mod cells;
 mod clock;
 mod names;
 mod numbers;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use clock::Time;
 pub use readings::{Column, Count, Readings, Row};
 
+use self::cells::Cells;
 use self::clock::Clock;
 use self::numbers::Number;
 use self::readings::Label;
@@ -95,28 +97,29 @@ impl Follower {
         let stamp = self.clock.read(raw);
         let start = (raw.len() - text.len()).max(stamp.map_or(0, |stamp| stamp.prefix_end));
         numbers::find(raw, start, &mut self.numbers);
+        self.tables.part_overflows(raw, &mut self.numbers);
         let kept = self.readings.keep(raw);
         if !self.numbers.iter().any(|number| number.stands_free(raw)) {
             self.tables.note_heading(line, kept.clone(), start, raw);
         }
         self.columns.clear();
         let measures = &self.knowledge.tables.measures;
+        let cells = Cells { number: line, line: raw, start, numbers: &self.numbers };
         if self.numbers.is_empty() {
             let Some(stamp) = stamp else { return };
             self.stamp = Some((line, stamp.time));
-        } else if table::is_row(raw, start, &self.numbers) {
-            self.tables.read_row(raw, start, &self.numbers, &mut self.readings, measures, &mut self.columns);
+        } else if cells.is_row() {
+            self.tables.read_row(&cells, &mut self.readings, measures, &mut self.columns);
         } else {
             names::read(raw, start, &self.numbers, &mut self.readings, measures, &mut self.columns);
-            self.tables.note_prose(&kept);
+            self.tables.note_prose();
         }
         let earlier_time = self.stamp.filter(|(at, _)| line <= at + STAMP_REACH).map(|(_, time)| time);
         let mut row = Row {
             line,
             text: kept,
             stretch: self.stretch,
-            rank: labels.rank,
-            label: labels.number,
+            author: labels.rank.or(labels.number),
             time: stamp.map(|stamp| stamp.time).or(earlier_time),
             counts: [None; 2],
         };

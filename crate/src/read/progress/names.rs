@@ -15,6 +15,9 @@ const UNITS: [&str; 19] = [
     "s", "sec", "secs", "seconds", "ms", "us", "ns", "ps", "fs", "min", "K", "eV", "Ry", "Ha", "MB", "GB",
     "MiB", "GiB", "kB",
 ];
+const STATISTICS: [&str; 5] = ["min", "max", "mean", "avg", "average"];
+/// A logger puts the number of a line after such a file's name.
+const SOURCES: [&str; 6] = ["py", "c", "cc", "cpp", "cu", "hpp"];
 /// These go with a percentage of the whole run.
 const DONE: [&str; 5] = ["done", "complete", "completed", "progress", "finished"];
 
@@ -43,7 +46,7 @@ pub fn read(
         // Two bars are told apart by their lengths.
         hasher.write_u64(number.total.map_or(0, f64::to_bits));
         hasher.write_u64(u64::from(index == 0));
-        let make = || column(words, number, index, line, measures);
+        let make = || column(words, &line[start..numbers[0].bytes.start], number, index, line, measures);
         let mut found = readings.column(hasher.finish(), &make);
         if columns.contains(&Some(found)) {
             nameless += 1;
@@ -54,11 +57,24 @@ pub fn read(
     }
 }
 
-fn column(words: &str, number: &Number, index: usize, line: &str, measures: &Measures) -> Column {
-    let (name, unit) = name_in(words, index == 0);
-    let mut column = Column::new(name, measures.of(name, index == 0), Label::Named);
-    if let Some(subject) = subject_in(words) {
+/// `head` is the line's words before its first number.
+fn column(words: &str, head: &str, number: &Number, index: usize, line: &str, measures: &Measures) -> Column {
+    let (phrase, unit) = phrase_in(words, index == 0);
+    let start = phrase.rmatch_indices(' ').nth(NAME_WORDS - 1).map_or(0, |(at, _)| at + 1);
+    let name = &phrase[start..];
+    let mut column = Column::new(name, measures.of(phrase, index == 0), Label::Named);
+    if index > 0 && STATISTICS.contains(&name) {
+        // As in `Courant Number mean: 0.2 max: 0.9`.
+        let first = phrase_in(head, true).0;
+        if let Some(stem) = STATISTICS.iter().find_map(|word| without_last_word(first, word)) {
+            let name = format!("{stem}{name}");
+            column = Column::new(&name, measures.of(&name, false), Label::Named);
+        }
+    } else if let Some(subject) = subject_in(head) {
         column.name = format!("{name} ({subject})");
+    }
+    if words.ends_with(':') && name.rsplit_once('.').is_some_and(|(_, ending)| SOURCES.contains(&ending)) {
+        column.measure = Measure::Ignored;
     }
     column.total = number.total;
     column.unit =
@@ -84,8 +100,8 @@ fn column(words: &str, number: &Number, index: usize, line: &str, measures: &Mea
     column
 }
 
-/// The name that `words` end in, and any unit in brackets after it.
-fn name_in(words: &str, is_first: bool) -> (&str, &str) {
+/// The phrase that `words` end in, and any unit in brackets after it.
+fn phrase_in(words: &str, is_first: bool) -> (&str, &str) {
     let is_glue = |c: char| " \t=:#'\"([{~<>".contains(c);
     let mut name = words.trim_end_matches(is_glue);
     while let Some(shorter) = FILLERS.iter().find_map(|filler| without_last_word(name, filler)) {
@@ -95,18 +111,21 @@ fn name_in(words: &str, is_first: bool) -> (&str, &str) {
     if let Some((before, inside)) = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')) {
         (name, unit) = (before.trim_ascii_end(), inside);
     }
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || " _-./".contains(c);
+    // As in `max|u|`.
+    let has_bars = name
+        .strip_suffix('|')
+        .is_some_and(|rest| rest.trim_end_matches('|').ends_with(char::is_alphanumeric));
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || " _-./".contains(c) || (has_bars && c == '|');
     let whole = name;
     name = &name[name.trim_end_matches(is_in_name).len()..];
-    for separator in ["  ", " - ", ". "] {
+    for separator in ["  ", " - ", ". ", "/ ", " | "] {
         name = name.rsplit_once(separator).map_or(name, |(_, last)| last);
     }
     if !is_first && name.len() == whole.len() {
         name = name.trim_ascii_start();
         name = name.split_once(' ').filter(|(first, _)| UNITS.contains(first)).map_or(name, |(_, rest)| rest);
     }
-    let start = name.rmatch_indices(' ').nth(NAME_WORDS - 1).map_or(0, |(at, _)| at);
-    (name[start..].trim_matches(|c: char| !c.is_ascii_alphanumeric()), unit)
+    (name.trim_matches(|c: char| !c.is_ascii_alphanumeric() && c != '|'), unit)
 }
 
 fn without_last_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
@@ -134,6 +153,6 @@ mod tests {
             ("Epoch [", "Epoch"),
             ("|██   | ", ""),
         ];
-        assert_eq!(names.map(|(words, _)| (words, name_in(words, false).0)), names);
+        assert_eq!(names.map(|(words, _)| (words, phrase_in(words, false).0)), names);
     }
 }

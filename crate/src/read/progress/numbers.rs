@@ -8,8 +8,6 @@ use crate::limits::PROGRESS_NUMBERS;
 const UNIT_BYTES: usize = 9;
 /// Fortran fills a field that is too narrow with at least this many stars.
 const STARS: usize = 4;
-/// What stands for a value that was too large for its field.
-pub const OVERFLOW: f64 = f64::INFINITY;
 
 #[derive(Clone, Debug)]
 pub struct Number {
@@ -27,6 +25,11 @@ impl Number {
     pub fn unit<'a>(&self, line: &'a str) -> &'a str {
         let rest = line[self.unit_start..].trim_ascii_start();
         &rest[..rest.find(|c: char| !c.is_ascii_alphabetic() && c != '%').unwrap_or(rest.len())]
+    }
+
+    /// Stars in the place of a number.
+    pub fn overflow(bytes: Range<usize>) -> Self {
+        Self { unit_start: bytes.end, bytes, value: f64::INFINITY, is_whole: false, total: None }
     }
 
     pub fn may_be_seconds(&self, line: &str) -> bool {
@@ -87,7 +90,7 @@ fn number_at(line: &str, start: usize) -> Option<Number> {
         b'0'..=b'9' | b'.' => decimal(line, start, first)?,
         b'n' | b'N' | b'i' | b'I' | b'*' => {
             let (value, end) = not_finite(line, start, first)?;
-            return Some(Number { bytes: start..end, value, is_whole: false, total: None, unit_start: end });
+            return Some(Number { value, ..Number::overflow(start..end) });
         }
         _ => return None,
     };
@@ -142,7 +145,7 @@ fn not_finite(line: &str, start: usize, first: usize) -> Option<(f64, usize)> {
         // Stars also make rules and banners, and hide secrets.
         let before = line[..start].trim_ascii_end().as_bytes();
         let is_field = matches!(before.last(), Some(b'=' | b'0'..=b'9'));
-        return (stars >= STARS && is_field).then_some((OVERFLOW, first + stars));
+        return (stars >= STARS && is_field).then_some((f64::INFINITY, first + stars));
     }
     let length = rest.iter().take_while(|&&byte| is_in_word(byte)).count();
     let value = match &rest[..length] {

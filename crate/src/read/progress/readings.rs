@@ -49,9 +49,8 @@ pub struct Row {
     pub text: Range<usize>,
     /// Rows with the same have no unread text between them.
     pub stretch: u32,
-    pub rank: Option<Rank>,
-    /// A leading `N:`, which may be a rank or a counter.
-    pub label: Option<Rank>,
+    /// The rank that labels it. What looks like one may be a counter.
+    pub author: Option<Rank>,
     pub time: Option<Time>,
     /// The last two counters as of this row, the newer first.
     pub counts: [Option<Count>; 2],

@@ -38,7 +38,7 @@ pub fn of_course(subject: &Subject<'_>) -> Vec<Remark> {
 
 fn story(track: &Track, blow_up: &BlowUp) -> String {
     let (name, onset) = (code(&track.name), &blow_up.onset.place);
-    let state = blow_up.state().unwrap_or_default();
+    let state = blow_up.state;
     let Some(sound) = &blow_up.sound else { return format!("{name} is {state} from the start, at {onset}") };
     let was = format!("{} at {}", figure(sound.value), sound.place);
     let Some(peak) = &blow_up.peak else {

@@ -42,6 +42,9 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
         State::Silent(Doubt::Finished | Doubt::OtherOutput | Doubt::NoCounter) => {
             remarks.extend([Remark::Step(stacks(subject)), Remark::Done(Setting::Silence)]);
         }
+        State::Unaccounted(rest) if pace.times.as_ref().is_some_and(|times| rest > times.span) => {
+            remarks.extend([Remark::Step(stacks(subject)), Remark::Done(Setting::Silence)]);
+        }
         State::Silent(_) | State::Unaccounted(_) => {
             remarks.push(Remark::Instead(Setting::Silence, stacks(subject)))
         }
@@ -124,7 +127,7 @@ fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static s
                     "{stopped}. It may have hung, but it prints so little that a buffer could hide that long.{if_working}"
                 ),
                 Doubt::TimeZone => format!(
-                    "Its last time, at {at}, is {silence} before the job's end. It hung, or its clock is in another time zone than the scheduler's.{if_working}"
+                    "Its last time, at {at}, is almost exactly {silence} before the job's end. So its clock is probably in another time zone than the scheduler's. If not, it had hung.{if_working}"
                 ),
                 Doubt::Finished => format!(
                     "It reached {at}, and the job was ended {silence} later. It hung while finishing, or a later stage needs more time."
@@ -139,9 +142,9 @@ fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static s
             ("pace-silent", text, Possible)
         }
         State::Unaccounted(rest) => {
-            let span = seconds(pace.times.as_ref().map_or(0, |times| times.span));
+            let span = seconds(pace.times.as_ref().map_or(0, |times| times.span.saturating_add(times.lead)));
             let text = format!(
-                "It reached {at} in {span}. The log does not show where up to {} of the job went: to its start, to other stages, or to a hang.{if_working}",
+                "It reached {at} in {span}, which leaves up to {} of the job unaccounted for. It may have hung there, or the time went to its start or to other stages.{if_working}",
                 seconds(rest)
             );
             ("pace-unaccounted", text, Possible)
