@@ -16,6 +16,7 @@ mod folders;
 #[cfg(feature = "cli")]
 mod help_desk;
 mod languages;
+mod progress;
 mod reasoning;
 mod records;
 mod released_site;

@@ -84,7 +84,8 @@ fn says_it_gave_up(case: &Case) -> bool {
 fn leads_up_to(track: &Track, case: &Case, job: &Job) -> bool {
     let fault = case.fold.first();
     if case.rule().is(Trait::Course) {
-        return track.file == fault.file;
+        // Two files may show it, and only one keeps its track.
+        return true;
     }
     let file = &job.files[track.file];
     let began =

@@ -30,7 +30,7 @@ impl Tailoring {
     /// The first step about such a setting gives way to the insight's, or only takes its diff if that has no text.
     /// The rest go.
     fn apply(&mut self, Offer { step, about }: Offer) -> Option<Step> {
-        if self.drops_all {
+        if self.drops_all && step.group.is_none() {
             return None;
         }
         let Some((_, instead)) = self.by_setting.iter_mut().find(|(setting, _)| Some(*setting) == about)

@@ -97,6 +97,9 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
         let mut whose = responsibility::of(case, &finding, bug.as_ref(), running, knowledge);
         let course = Course::of(case, diagnosis);
         responsibility::allow_for(case, &course, &mut whose);
+        if course.is_hung() && case.rule().group.is_none() {
+            finding.title += title::AFTER_SILENCE;
+        }
         // Every output shows this claim next to the blamed line.
         if let Some(binary) = diagnosis.unconfirmed_binary(&finding) {
             whose.claim.text +=

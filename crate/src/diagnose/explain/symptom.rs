@@ -14,10 +14,6 @@ pub struct KnownSymptom<'a> {
 impl<'a> KnownSymptom<'a> {
     /// The most particular one that fits. Of equals, a group's comes first, and then an application's.
     pub fn of(subject: &Subject<'a>) -> Option<Self> {
-        // A symptom of the time limit is about carrying on.
-        if subject.course.is_past_saving() {
-            return None;
-        }
         let mut fitting = Vec::new();
         for ran in &subject.diagnosis.job.profile.ran {
             let all = ran.program.symptoms.iter().map(|symptom| Self { symptom, ran });
@@ -45,7 +41,10 @@ impl<'a> KnownSymptom<'a> {
         let is_running = subject.application.is_some_and(|it| it.program.pack == program.pack);
         let is_of_another_program = program.is_application && symptom.is_general() && !is_running;
         let mut functions = subject.frames_with_echoes().filter_map(|frame| frame.location.function.as_ref());
+        // What the packs say of a time limit is how to carry on.
+        let is_in_vain = subject.course.is_past_saving() && program.group.is_none();
         !is_settled
+            && !is_in_vain
             && !is_of_another_program
             && (symptom.classes.is_empty() || symptom.classes.contains(&finding.class))
             && symptom.device.is_none_or(|device| device == finding.device)

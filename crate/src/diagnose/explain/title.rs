@@ -7,6 +7,7 @@ use crate::report::{Class, Confidence, Device, Location, Owner};
 use crate::text::{clipped, counted, fill};
 
 pub const MISMATCH: &str = "Ranks called different collectives";
+pub const AFTER_SILENCE: &str = " long after its output had stopped";
 
 /// How much of a value from the log, and of a function's name, fits in a title.
 const VALUE_BYTES: usize = 120;

@@ -3,14 +3,15 @@
 use super::script::time_value;
 use super::{Remark, Statement, Subject};
 use crate::diagnose::course::{Doubt, Outlook, State, Timing};
+use crate::diagnose::explain::invocation::Invocation;
 use crate::job::Pace;
 use crate::knowledge::{Condition, Setting};
 use crate::read::script::Scheduler;
 use crate::report::{Class, Confidence, Span, Step};
-use crate::text::{code, figure, rough_duration};
+use crate::text::{base_name, code, figure, rough_duration};
 
-const STACKS: &str =
-    r#"for pid in $(pgrep -u "$USER" -x PROGRAM); do gdb -p $pid -batch -ex "thread apply all bt"; done"#;
+/// The kernel keeps this much of a process's name, and `pgrep -x` compares that.
+const PROCESS_NAME_BYTES: usize = 15;
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     let Some(timing) = &subject.course.timing else { return Vec::new() };
@@ -184,20 +185,44 @@ fn evidence(subject: &Subject<'_>, timing: &Timing<'_>, pace: &Pace) -> Vec<Span
 }
 
 fn stacks(subject: &Subject<'_>) -> Step {
-    let (place, command) = if subject.is(Condition::Slurm) {
-        (
-            "",
+    let command = subject.failing.map(|called| called.command);
+    let is_python = command.and_then(Invocation::of_python_script).is_some();
+    let program = command.and_then(Invocation::of_program).map(|invocation| base_name(invocation.path));
+    // The name goes within quotes, and into a pattern.
+    let is_plain =
+        |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(&byte));
+    let program = program.filter(is_plain).map(|name| &name[..name.len().min(PROCESS_NAME_BYTES)]);
+    let written = |program: &str| {
+        let (processes, dump) = if is_python {
+            ("python".to_owned(), "py-spy dump --pid $pid")
+        } else {
+            (format!("-x {program}"), r#"gdb -p $pid -batch -ex "thread apply all bt""#)
+        };
+        let on_a_node = format!(r#"for pid in $(pgrep -u "$USER" {processes}); do {dump}; done"#);
+        if subject.is(Condition::Slurm) {
             format!(
-                "srun --jobid=NEW_JOB_ID --overlap -N NODES --ntasks-per-node=1 --label sh -c '{STACKS}'"
-            ),
-        )
+                "srun --jobid=NEW_JOB_ID --overlap -N NODES --ntasks-per-node=1 --label sh -c '{on_a_node}'"
+            )
+        } else {
+            on_a_node
+        }
+    };
+    let place = if subject.is(Condition::Slurm) { "" } else { " on each node" };
+    let for_python = if is_python || program.is_some() {
+        ""
     } else {
-        (" on each node", STACKS.to_owned())
+        " For Python, put `py-spy dump --pid $pid` in place of gdb."
     };
     let text = format!(
-        "Run it again, and once it falls silent, get every rank's stack{place}. Look at where they wait, and for one that differs. For Python, put `py-spy dump --pid $pid` in place of gdb."
+        "Run it again, and once it falls silent, get every rank's stack{place}. Look at where they wait, and for one that differs.{for_python}"
     );
-    Step { text, command: Some(command), ..Step::default() }
+    let general = written("YOUR_PROGRAM");
+    match program {
+        Some(program) => {
+            Step { text, command: Some(written(program)), general_command: Some(general), ..Step::default() }
+        }
+        None => Step { text, command: Some(general), ..Step::default() },
+    }
 }
 
 fn unbuffer(purpose: &str) -> Step {
