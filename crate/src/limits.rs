@@ -261,6 +261,14 @@ pub const LINK_STEPS: usize = 2;
 pub const SHARED_OWN_BYTES: usize = 1500;
 /// Claims that it hides.
 pub const LINK_HIDDEN_CLAIMS: usize = 16;
+/// Characters that its series may take.
+pub const LINK_SERIES_CHARS: usize = 900;
+/// Series that it holds.
+pub const LINK_SERIES: usize = 4;
+/// Points of each, and of the good run beside it.
+pub const LINK_POINTS: usize = 256;
+/// Marks on each.
+pub const LINK_MARKS: usize = 8;
 /// Characters of the sender's note.
 pub const NOTE_CHARS: usize = 500;
 /// Characters of the Markdown report.

@@ -16,6 +16,8 @@ pub const EXAMPLES: &[Example] = &[
         title: "One rank takes 63 down",
         tools: "Slurm, Intel Fortran",
     },
+    Example { name: "blow-up.log", title: "A simulation blows up, then crashes", tools: "LAMMPS" },
+    Example { name: "stall.log", title: "Out of time, but more would not help", tools: "Slurm, MPI" },
     Example {
         name: "compute-sanitizer.log",
         title: "A kernel reads past its array",

@@ -37,6 +37,8 @@ for (const [colorScheme, width] of /** @type {const} */ ([["light", 390], ["dark
       "synthetic-many-ranks": ["Ranks", "Codes"],
       "synthetic-memory-map": ["Memory", "Environment"],
       "compute-sanitizer": ["GPU"],
+      "blow-up": ["Progress"],
+      stall: ["Progress"],
     };
     for (const [name, views] of Object.entries(shown)) {
       await app.diagnose(example(name));

@@ -43,12 +43,13 @@ scenario("a dropped file is diagnosed", async ({ open }) => {
 scenario("each example gives its diagnosis", async ({ open }) => {
   const app = await open();
   const classes = [];
-  for (let index = 0; index < 6; index++) {
+  for (let index = 0; index < 8; index++) {
     await app.page.locator(".examples button").nth(index).click();
     classes.push(await app.faultClass());
     await app.button("New log").click();
   }
-  const wanted = "uncaught-exception out-of-bounds out-of-bounds invalid-access use-after-free heap-corruption";
+  const wanted =
+    "uncaught-exception out-of-bounds numerical-failure time-limit out-of-bounds invalid-access use-after-free heap-corruption";
   assert.equal(classes.join(" "), wanted);
 });
 

@@ -7,6 +7,7 @@ mod binaries;
 mod file_label;
 mod many_jobs;
 mod no_fault;
+pub(crate) mod series;
 
 pub use binaries::WantedBinaries;
 pub use file_label::file_label;

@@ -1,6 +1,7 @@
 //! Reports as text.
 
 mod reply;
+mod sparkline;
 mod terminal;
 
 pub use reply::{reply, reply_after};

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use super::sparkline::sparkline;
+use crate::present::series::bears_on_verdict;
 use crate::present::{NoFault, blame_label, listing_rows};
 use crate::report::{
     Citation, Claim, Confidence, Finding, Frame, Listing, Location, Outcome, Owner, Report, Role, Span,
@@ -97,6 +99,7 @@ impl Page<'_> {
         }
         self.claims("Cause", &finding.causes);
         self.claims("Note", &finding.notes);
+        self.progress();
         for stack in
             finding.stacks.iter().filter(|stack| stack.kind != crate::report::StackKind::Other).take(3)
         {
@@ -141,6 +144,7 @@ impl Page<'_> {
         let style = if self.report.outcome == Outcome::Completed { CALM } else { BOLD };
         self.line(0, NoFault::of(self.report.outcome).title, style);
         self.text.push('\n');
+        self.progress();
         let lines = self.report.worth_reading.iter().flat_map(|span| self.report.text_of(*span));
         for (index, kept) in lines.enumerate() {
             let text = format!(
@@ -149,6 +153,15 @@ impl Page<'_> {
                 clipped(kept.text.trim(), 200)
             );
             self.row(if index == 0 { "Read" } else { "" }, &text, Style::new());
+        }
+    }
+
+    fn progress(&mut self) {
+        let report = self.report;
+        let bearing = report.progress.iter().filter(|series| bears_on_verdict(series, report));
+        for (index, (drawn, key)) in bearing.filter_map(sparkline).enumerate() {
+            self.row(if index == 0 { "Progress" } else { "" }, &drawn, Style::new());
+            self.row("", &key, DIM);
         }
     }
 

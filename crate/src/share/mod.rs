@@ -21,7 +21,9 @@ pub use self::link::{LeftOut, LinkError, Opened, View, is_link, link_fragment, l
 use self::markdown::Sent;
 pub use self::redact::{Kind, Learner, Learnt, LogWriter, Mark, Marked, Redaction, Redactor, Replaced};
 pub use self::urls::{HelpDesk, Search};
-use crate::report::{Excerpt, Report, Span};
+use crate::present::series::{reading, telling_digits};
+use crate::report::{Excerpt, Report, Series, Span};
+use crate::text::counted;
 use crate::{Site, limits};
 
 const NOT_ALL_READ: &str = "A file has changed since it was diagnosed, so names were learnt only from the lines that \
@@ -54,6 +56,8 @@ pub struct Share {
     pub lines: Vec<SharedLine>,
     /// The lines of the sender's own files that the link and the Markdown hold: the listing's, then the diffs'.
     pub own_lines: Vec<Marked>,
+    /// The series that the link holds, which come from further lines of the log: a row about each.
+    pub series: Vec<Marked>,
     /// The names of the files that the log's lines come from, by their index in the report.
     pub files: Vec<(usize, Marked)>,
     /// What the link leaves out.
@@ -132,6 +136,7 @@ impl Share {
         } else {
             own_lines::Added::default()
         };
+        let plotted = plotted(report, &mut redacted, &mut redactor);
         let mut view = options.view.clone();
         let note = redactor.redact(view.note.trim());
         view.note.clone_from(&note.text);
@@ -152,6 +157,8 @@ impl Share {
             files.map(|file| (file, redactor.redact_file_name(&report.files[file].name))).collect();
         let hosts = made.findings.iter().filter_map(|&index| report.findings[index].host.as_ref());
         let hosts: Vec<_> = hosts.map(|host| redactor.redact_host(host)).collect();
+        let series = made.series.iter().zip(plotted).map(|(series, name)| previewed_series(series, name));
+        let series: Vec<_> = series.collect();
         let marked = lines.iter().map(|line| &line.text).chain(files.iter().map(|(_, name)| name));
         let finding = view.finding.and_then(|index| redacted.findings.get(index));
         let mut warnings = Vec::new();
@@ -165,7 +172,8 @@ impl Share {
             warnings.push(OWN_LINES_LEFT_OUT.to_owned());
         }
         Ok(Self {
-            replacements: replacements(marked.chain(&hosts).chain([&note]).chain(&own.lines)),
+            replacements: replacements(marked.chain(&hosts).chain([&note]).chain(&own.lines).chain(&series)),
+            series,
             own_lines: own.lines,
             left_out: made.left_out,
             search: finding.into_iter().chain(redacted.primary()).find_map(urls::search),
@@ -200,6 +208,29 @@ fn previewed(shared: &Excerpt, report: &Report, redactor: &mut Redactor) -> Shar
         }
     }
     SharedLine { file: shared.file, line: shared.line, text: Marked { text: shared.text.clone(), marks } }
+}
+
+/// Takes out of `redacted` each series whose name has a word that the sender hides, and names the rest.
+fn plotted(report: &Report, redacted: &mut Report, redactor: &mut Redactor) -> Vec<Marked> {
+    let mut names = Vec::new();
+    for (series, original) in std::mem::take(&mut redacted.progress).into_iter().zip(&report.progress) {
+        let name = redactor.redact(&format!("{} by {}", original.name, original.axis));
+        if !series.points.is_empty() && name.marks.iter().all(|mark| mark.kind != Kind::Words) {
+            redacted.progress.push(series);
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// `Temp by Step: 40 points, from 1.44 to 7e22`.
+fn previewed_series(Series { points, good, .. }: &Series, mut row: Marked) -> Marked {
+    let [first, last] = [0, points.len() - 1].map(|index| reading(&points[index], telling_digits(points)));
+    row.text += &format!(": {}, from {first} to {last}", counted(points.len() as u64, "point"));
+    if !good.is_empty() {
+        row.text += &format!("; and {} of the good run", good.len());
+    }
+    row
 }
 
 /// The report as `--json` prints it, but redacted, and with a warning that says so. It has no listing or diff.

@@ -23,6 +23,7 @@ pub enum Topic {
     Gpu,
     Environment,
     Codes,
+    Progress,
 }
 
 impl Topic {
@@ -35,6 +36,7 @@ impl Topic {
             Self::Gpu => "GPU",
             Self::Environment => "Environment",
             Self::Codes => "Codes",
+            Self::Progress => "Progress",
         }
     }
 }
@@ -73,6 +75,11 @@ impl Section {
             _ => &[],
         }
     }
+
+    /// Whether it is a plot that has a place for the first line of `span`.
+    pub fn plots(&self, span: Span) -> bool {
+        matches!(&self.figure, Figure::Plot(plot) if plot.stop_near(span).is_some())
+    }
 }
 
 /// What is drawn.
@@ -81,6 +88,7 @@ pub enum Figure {
     Rows(Vec<Row>),
     Grid(Vec<Cells>),
     Scale(Vec<Bar>),
+    Plot(Box<Plot>),
 }
 
 /// How a figure is set out.
@@ -102,6 +110,7 @@ pub enum Layout {
     /// Cells in rows, by their coordinates.
     Lattice,
     Scale,
+    Plot,
 }
 
 impl Layout {
@@ -119,6 +128,7 @@ impl Layout {
             Self::Specks => "specks",
             Self::Lattice => "lattice",
             Self::Scale => "scale",
+            Self::Plot => "plot",
         }
     }
 }
@@ -232,6 +242,89 @@ pub struct Bar {
     pub start: u32,
     pub end: u32,
     pub label: String,
+}
+
+/// A series in a square of [`Plot::SIZE`] units from its top left corner, which the page stretches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plot {
+    pub name: String,
+    /// Such as `by Step, log scale`.
+    pub axes: String,
+    /// What it shows, in words.
+    pub description: String,
+    /// The file that its stops' lines are in.
+    pub file: usize,
+    /// How many characters wide the labels at its left may be.
+    pub margin: u32,
+    pub x_ticks: Vec<Tick>,
+    pub y_ticks: Vec<Tick>,
+    /// SVG paths: the run's values, and those of a run that worked.
+    pub curve: String,
+    pub dots: String,
+    pub good_curve: String,
+    pub good_dots: String,
+    /// Where each stretch of NaN or infinite values starts and ends.
+    pub gaps: Vec<(u32, u32)>,
+    /// In the order of their labels' rows.
+    pub flags: Vec<Flag>,
+    /// One for each point, from left to right. There is at least one.
+    pub stops: Vec<Stop>,
+}
+
+impl Plot {
+    pub const SIZE: u32 = 1000;
+
+    /// The index of the stop that is nearest to the first line of `span`, if that is among the series' lines.
+    pub fn stop_near(&self, span: Span) -> Option<usize> {
+        let all = Span::new(self.file, self.stops.first()?.line, self.stops.last()?.line);
+        if !all.contains(span.file, span.first_line) {
+            return None;
+        }
+        (0..self.stops.len()).min_by_key(|&index| self.stops[index].line.abs_diff(span.first_line))
+    }
+
+    /// The index of the stop that a pointer at this place means: the nearest across, and of those the nearest up or down.
+    pub fn stop_at(&self, x: u32, y: u32) -> Option<usize> {
+        let distance = |stop: &Stop| (stop.x.abs_diff(x), stop.y.map_or(0, |own| own.abs_diff(y)));
+        (0..self.stops.len()).min_by_key(|&index| distance(&self.stops[index]))
+    }
+}
+
+/// A labelled place on an axis.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tick {
+    pub at: u32,
+    pub label: String,
+}
+
+/// A series' mark: a pole at `start`, and a band up to `end` if it lasted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flag {
+    /// What the style sheet calls it.
+    pub kind: String,
+    pub start: u32,
+    pub end: u32,
+    /// Empty if a plot above has it.
+    pub label: String,
+    pub evidence: Span,
+}
+
+impl Flag {
+    /// Whether there is more room for its label on the left of its pole.
+    pub fn grows_left(&self) -> bool {
+        2 * self.start > Plot::SIZE
+    }
+}
+
+/// A point that the pointer or the keyboard can rest on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    pub x: u32,
+    /// `None` if it has no value.
+    pub y: Option<u32>,
+    pub line: u64,
+    /// Such as `1.44 at Step 0`.
+    pub text: String,
 }
 
 /// `a, b, c and more`, of the distinct names.

@@ -12,6 +12,7 @@ mod environment;
 mod figure;
 mod gpu;
 mod interleaving;
+mod progress;
 mod rank_lines;
 mod ranks;
 mod stack;
@@ -20,12 +21,15 @@ mod stack_tree;
 mod tests;
 
 pub(crate) use code_search::codes_named;
-pub use figure::{Bar, Cell, Cells, Figure, Layout, Row, Section, Tone, Topic, View};
+pub use figure::{Bar, Cell, Cells, Figure, Flag, Layout, Plot, Row, Section, Stop, Tick, Tone, Topic, View};
 
 use crate::Analysis;
 use crate::diagnose::{Case, Diagnosis};
 use crate::report::{Finding, Report};
 use crate::text::counted;
+
+/// Where Progress stands unless it comes first: after the views of the fault, and before those to look things up in.
+const PLACE_OF_PROGRESS: usize = 4;
 
 /// The views of one finding and of the job around it. `report` is the analysis's own, or a link's.
 pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Vec<View> {
@@ -40,7 +44,7 @@ pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Ve
     }
     let mut of_ranks = ranks::sections(report, diagnosis);
     of_ranks.extend(stack_tree::section(report, diagnosis));
-    let all = [
+    let mut all = vec![
         (Topic::Stack, finding.map(|finding| stack::sections(finding, case, diagnosis)).unwrap_or_default()),
         (Topic::Ranks, of_ranks),
         (Topic::Memory, memory),
@@ -48,6 +52,8 @@ pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Ve
         (Topic::Environment, environment::sections(report)),
         (Topic::Codes, codes::sections(case, diagnosis)),
     ];
+    let place = if progress::comes_first(report) { 0 } else { PLACE_OF_PROGRESS };
+    all.insert(place, (Topic::Progress, progress::sections(report)));
     let with_data = all.into_iter().filter(|(_, sections)| !sections.is_empty());
     with_data.map(|(topic, sections)| View { topic, sections }).collect()
 }

@@ -57,9 +57,10 @@ fn extent(share: &Share) -> String {
         (0, 0) => format!("the whole log, {}", count_of(shared, "line")),
         (left_out, _) => format!("{} of {}", grouped(shared), count_of(shared + left_out, "line")),
     };
+    let plots = if share.series.is_empty() { "" } else { ", the plots" };
     match share.left_out.shortened {
-        0 => format!("the verdict and {lines}"),
-        shortened => format!("the verdict and {lines}, {} of them shortened", grouped(shortened)),
+        0 => format!("the verdict{plots} and {lines}"),
+        shortened => format!("the verdict{plots} and {lines}, {} of them shortened", grouped(shortened)),
     }
 }
 
@@ -110,12 +111,12 @@ fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
         }
         rows.extend(gap(report.files.get(*file).map_or(0, |file| file.lines.saturating_sub(last))));
     }
-    if !share.own_lines.is_empty() {
-        rows.push(view! { <p class="share-file">"From your own files"</p> }.into_any());
+    for (heading, lines) in [("Values for the plots", &share.series), ("From your own files", &share.own_lines)] {
+        if !lines.is_empty() {
+            rows.push(view! { <p class="share-file">{heading}</p> }.into_any());
+        }
+        rows.extend(lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()));
     }
-    rows.extend(
-        share.own_lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()),
-    );
     rows
 }
 

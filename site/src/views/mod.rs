@@ -1,11 +1,12 @@
 //! The tabs under the verdict: stack, ranks, memory and the rest.
 //!
-//! The core decides what each one holds, as sections. `sections` lays those out, and `rows`, `grid` and `scale`
-//! draw their three kinds of figure.
+//! The core decides what each one holds, as sections. `sections` lays those out, and `rows`, `grid`, `scale` and
+//! `plot` draw their four kinds of figure.
 
 mod codes;
 pub mod focus;
 mod grid;
+mod plot;
 mod rows;
 mod scale;
 mod sections;

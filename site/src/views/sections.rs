@@ -3,7 +3,7 @@
 use firstfault::internal::views::{Figure, Section};
 use leptos::prelude::*;
 
-use super::{grid, rows, scale};
+use super::{grid, plot, rows, scale};
 use crate::ui::{cite, prose};
 
 pub fn sections(sections: &[Section]) -> AnyView {
@@ -12,6 +12,7 @@ pub fn sections(sections: &[Section]) -> AnyView {
             Figure::Rows(all) => rows::list(all),
             Figure::Grid(groups) => grid::grid(groups, section),
             Figure::Scale(bars) => scale::scale(bars),
+            Figure::Plot(drawn) => plot::plot(drawn),
         };
         view! {
             <div class="figure" data-layout=section.layout.name()>

@@ -79,15 +79,16 @@ fn step(job: Job, forward: bool) {
     open(job, views[next % views.len()].topic.name());
 }
 
-/// Brings up a view that has a row for the line that was clicked in the log, unless the one on show has.
+/// Brings up a view that has a row or a plot for the line that was clicked in the log, unless the one on show has.
 pub fn follow_picked_line(job: Job) {
     let Some(line) = job.picked.get_untracked() else { return };
     let views = job.views.get_untracked();
-    let has_line = |view: &View| view.sections.iter().flat_map(Section::rows).any(|row| row.shows(line));
-    if shown(&views, &job.topic.get_untracked()).is_some_and(has_line) {
+    let has_row = |view: &&View| view.sections.iter().flat_map(Section::rows).any(|row| row.shows(line));
+    let has_plot = |view: &&View| view.sections.iter().any(|section| section.plots(line));
+    if shown(&views, &job.topic.get_untracked()).is_some_and(|view| has_row(&view) || has_plot(&view)) {
         return;
     }
-    if let Some(view) = views.iter().find(|view| has_line(view)) {
+    if let Some(view) = views.iter().find(has_row).or(views.iter().find(has_plot)) {
         job.topic.set(view.topic.name().to_owned());
     }
 }

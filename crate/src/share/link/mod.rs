@@ -9,8 +9,10 @@ mod from_files;
 mod hidden;
 mod names;
 mod opened;
+mod progress;
 mod stored;
 mod summarise;
+mod thin;
 mod verdict;
 
 use std::borrow::Cow;
@@ -24,7 +26,8 @@ pub use self::opened::{LeftOut, Opened};
 use self::summarise::{Lost, summarise};
 use super::Replaced;
 use crate::diagnose::Explained;
-use crate::report::{Excerpt, Report, Span};
+use crate::present::series::bears_on_verdict;
+use crate::report::{Excerpt, Report, Series, Span};
 use crate::text::{Order, abridged};
 use crate::{Site, limits};
 
@@ -53,6 +56,8 @@ pub struct Link {
     pub lines: Vec<Excerpt>,
     /// The indices of the findings that it summarises.
     pub findings: Vec<usize>,
+    /// The series that it holds beside its lines, as thinned.
+    pub series: Vec<Series>,
     pub left_out: LeftOut,
     /// Whether a reader's copy comes to the same verdict.
     pub is_reproduced: bool,
@@ -61,6 +66,7 @@ pub struct Link {
 /// One try at a link, and what a reader would see of it.
 struct Draft<'a> {
     lines: Vec<&'a Excerpt>,
+    series: Vec<Series>,
     summary: stored::Summary,
     seen: Explained,
     left_out: LeftOut,
@@ -71,12 +77,12 @@ struct Draft<'a> {
 pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, taken: usize) -> Option<Link> {
     let aim = limits::LINK_AIM_CHARS.saturating_sub(taken + HIDDEN_CHARS);
     let most = limits::LINK_CHARS.checked_sub(taken + HIDDEN_CHARS)?;
-    let summarise = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost]| stored::Summary {
+    let summarise = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost], series: Option<&[Series]>| stored::Summary {
         redacted: Some(replaced.0.iter().map(|kind| kind.id().to_owned()).collect()),
-        ..summarise(report, findings, lines, view, lost)
+        ..summarise(report, findings, lines, view, lost, series)
     };
-    let encode = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost]| {
-        codec::encode(&payload(&summarise(findings, lines, lost), lines))
+    let encode = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost], series: Option<&[Series]>| {
+        codec::encode(&payload(&summarise(findings, lines, lost, series), lines))
     };
 
     let first_findings = |count: usize| {
@@ -85,7 +91,7 @@ pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, take
     };
     let total = report.findings.len().min(limits::LINK_FINDINGS);
     let count =
-        largest(total.min(1), total, |count| encode(&first_findings(count), &[], &[]).len() <= SUMMARY_CHARS);
+        largest(total.min(1), total, |count| encode(&first_findings(count), &[], &[], None).len() <= SUMMARY_CHARS);
     let findings = first_findings(count);
 
     let ranking = choose::rank_lines(report, &findings, view);
@@ -99,16 +105,27 @@ pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, take
         lines
     };
     // Fits the lines beside these `lost` claims, and opens the result as a reader would.
-    let draft = |lost: &[Lost]| {
-        let fits = |count, limit| encode(&findings, &first_lines(count), lost).len() <= limit;
-        let essential = largest(0, ranking.essential.min(ranked.len()), |count| fits(count, most));
-        let lines = first_lines(largest(essential, ranked.len(), |count| fits(count, aim)));
-        let summary = summarise(&findings, &lines, lost);
+    let draft = |lost: &[Lost], has_series: bool| {
+        let size = |count, series: Option<&[Series]>| encode(&findings, &first_lines(count), lost, series).len();
+        let essential = largest(0, ranking.essential.min(ranked.len()), |count| size(count, None) <= most);
+        let series = has_series.then(|| {
+            let bears = report.progress.iter().any(|series| bears_on_verdict(series, report));
+            let room = (size(essential, None) + limits::LINK_SERIES_CHARS).min(if bears { most } else { aim });
+            progress::fitted(&report.progress, &|series| size(essential, Some(series)) <= room)
+        });
+        let lines = first_lines(largest(essential, ranked.len(), |count| size(count, series.as_deref()) <= aim));
+        let summary = summarise(&findings, &lines, lost, series.as_deref());
         let (opened, analysis) = Opened::from_payload(&payload(&summary, &lines), site).ok()?;
         let (seen, is_reproduced) = (opened.explain(&analysis), opened.dissent(&analysis).is_none());
-        Some(Draft { lines, summary, seen, left_out: opened.left_out(), is_reproduced })
+        let series = series.unwrap_or_default();
+        Some(Draft { lines, series, summary, seen, left_out: opened.left_out(), is_reproduced })
     };
-    let mut made = draft(&[])?;
+    let mut made = draft(&[], false)?;
+    // A reader who has the whole log finds the same series in it, unless redaction or a good run has a part in them.
+    let has_series = made.seen.report.progress != report.progress;
+    if has_series {
+        made = draft(&[], true)?;
+    }
     // The reader has the line that a binary gave, but not the binary, and so cannot know to doubt it.
     let is_unconfirmed = report.missing.iter().any(|claim| claim.id == "build-unconfirmed");
     let mut claims = report.primary().into_iter().flat_map(|it| it.causes.iter().chain(&it.notes));
@@ -118,16 +135,16 @@ pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, take
     {
         let lost = compare::lost(report, &made.seen.report);
         if !lost.is_empty() {
-            made = draft(&lost)?;
+            made = draft(&lost, has_series)?;
         }
         let unsupported = compare::unsupported(report, &findings, &made.seen);
         (made.summary.hidden, made.summary.unsupported) = (unsupported.by_id, unsupported.by_text);
     }
-    let Draft { lines, summary, left_out, is_reproduced, .. } = made;
+    let Draft { lines, series, summary, left_out, is_reproduced, .. } = made;
     let fragment = codec::encode(&payload(&summary, &lines));
     let lines = lines.into_iter().cloned().collect();
     let fits = taken + fragment.len() <= limits::LINK_CHARS;
-    fits.then_some(Link { fragment, lines, findings, left_out, is_reproduced })
+    fits.then_some(Link { fragment, lines, findings, series, left_out, is_reproduced })
 }
 
 fn payload(summary: &stored::Summary, lines: &[&Excerpt]) -> Vec<u8> {

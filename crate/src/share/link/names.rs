@@ -1,6 +1,6 @@
 //! The names under which links store the report's enumerations. A name never changes.
 
-use crate::report::{Class, Confidence, Device, FileRole, Outcome, Party, Role};
+use crate::report::{Class, Confidence, Device, FileRole, MarkKind, Outcome, Party, Role};
 
 /// An enumeration that links store. The commonest value has the empty name, and so takes no room.
 pub trait Named: Copy + Sized {
@@ -31,6 +31,7 @@ named! {
     Role { Primary = "primary", Independent = "independent", Consequence = "consequence", Noise = "noise" }
     Device { Cpu = "", Gpu = "gpu" }
     Confidence { Proven = "", Likely = "likely", Possible = "possible" }
+    MarkKind { Onset = "onset", Silence = "silence", Fault = "fault", Parting = "parting" }
     FileRole {
         Source = "", Script = "script", Input = "input", Log = "log", Binary = "binary", Record = "record",
         Skipped = "skipped"

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::names::Named;
 use super::stored::{self, Summary};
 use super::summarise::disowned_keys;
-use super::{LinkError, View, codec, from_files, hidden, verdict};
+use super::{LinkError, View, codec, from_files, hidden, progress, verdict};
 use crate::diagnose::Explained;
 use crate::present::NoFault;
 use crate::read::origin::display_text;
@@ -55,6 +55,7 @@ impl Opened {
             outcome: Outcome::from_stored(&summary.outcome).unwrap_or_default(),
             primary: findings.iter().position(|finding| finding.role == Role::Primary),
             findings,
+            progress: progress::restore(&summary)?,
             files: summary
                 .files
                 .iter()
@@ -88,6 +89,11 @@ impl Opened {
         if self.agrees(&own) {
             report.request = own.request;
             report.worth_reading = own.worth_reading;
+        }
+        // Series that are found in a part of the log would pass for the run's.
+        let LeftOut { lines, shortened, .. } = self.left_out();
+        if self.summary.progress.is_none() && lines + shortened == 0 {
+            report.progress = own.progress;
         }
         report.missing = own.missing;
         report.environment = own.environment;

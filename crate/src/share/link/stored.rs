@@ -54,6 +54,36 @@ stored! {
         view: View,
         /// The kinds that were replaced. The first releases did not say.
         redacted: Option<Vec<String>>,
+        /// Absent if the reader is to find the series in the lines, which it does only if it has them all.
+        progress: Option<Vec<Series>>,
+    }
+
+    /// One value through the run.
+    struct Series {
+        name: String,
+        axis: String,
+        file: u64,
+        /// Each point's line, less that of the point before.
+        lines: Vec<i64>,
+        points: Points,
+        thinned: bool,
+        marks: Vec<Mark>,
+        good: Points,
+    }
+
+    /// Points, as two lists of one length, which compress better than pairs.
+    struct Points {
+        x: Vec<f64>,
+        y: Vec<Option<f64>>,
+    }
+
+    /// A place on the axis of a series.
+    struct Mark {
+        kind: String,
+        x: f64,
+        until: Option<f64>,
+        label: String,
+        evidence: Run,
     }
 
     /// A claim in the words of the sender's copy.

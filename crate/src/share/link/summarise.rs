@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::View;
 use super::from_files::{self, SENDERS_FILES};
 use super::names::Named;
+use super::progress;
 use super::stored::{self, Place, Ranks, Run, Summary};
 use super::verdict::SENDERS;
 use crate::limits;
-use crate::report::{Claim, Excerpt, Finding, Location, Owner, RankSet, Report, Span};
+use crate::report::{Claim, Excerpt, Finding, Location, Owner, RankSet, Report, Series, Span};
 use crate::text::clipped;
 
 /// A claim about the primary finding that a reader's copy would not make from a link's lines.
@@ -24,10 +25,15 @@ pub fn summarise(
     lines: &[&Excerpt],
     view: &View,
     remarks: &[Lost],
+    series: Option<&[Series]>,
 ) -> Summary {
     let kept = || findings.iter().map(|&index| &report.findings[index]);
     let cited = kept().flat_map(|finding| finding.evidence.first()).chain(&view.lines).map(|span| span.file);
-    let used: FxHashSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
+    let mut used: FxHashSet<_> = cited.chain(lines.iter().map(|line| line.file)).collect();
+    for series in series.unwrap_or_default() {
+        used.insert(series.file);
+        used.extend(series.marks.iter().map(|mark| mark.evidence.file));
+    }
     // A few files are all listed: that a rank's file is empty is evidence too.
     let files = (0..report.files.len()).filter(|file| report.files.len() <= 4 || used.contains(file));
     let is_whole = lines.len() as u64 == report.files.iter().map(|file| file.lines).sum::<u64>();
@@ -59,6 +65,7 @@ pub fn summarise(
         hidden: Vec::new(),
         unsupported: Vec::new(),
         redacted: None,
+        progress: series.map(|all| all.iter().filter_map(|series| numbering.series(series)).collect()),
         remarks: remarks.iter().map(|lost| numbering.remark(lost)).collect(),
         steps: report.primary().map(from_files::steps).unwrap_or_default(),
         listing: report.primary().and_then(from_files::listing),
@@ -138,6 +145,12 @@ impl Numbering<'_> {
         let text = clipped(claim.text.trim_start_matches(SENDERS).trim_start_matches(SENDERS_FILES), 300);
         let (from_files, confidence) = (from_files::rests_on_files(claim), claim.confidence.stored());
         stored::Remark { is_cause, from_files, text, confidence, evidence: self.runs(&claim.evidence) }
+    }
+
+    fn series(&self, series: &Series) -> Option<stored::Series> {
+        let marks = series.marks.iter().take(limits::LINK_MARKS);
+        let marks = marks.filter_map(|mark| Some(progress::store_mark(mark, self.run(&mark.evidence)?)));
+        Some(progress::store(series, self.files.binary_search(&series.file).ok()? as u64, marks.collect()))
     }
 
     fn place(&self, at: &Location) -> Place {

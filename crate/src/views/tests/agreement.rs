@@ -66,6 +66,7 @@ fn every_picture_agrees_with_its_finding() {
         for (index, finding) in report.findings.iter().enumerate() {
             check.finding(finding, index == 0, &views(&analysis, &report, Some(index)));
         }
+        check.plots(&sections_of(&analysis, Topic::Progress));
         wrong.extend(check.wrong.iter().map(|what| format!("{}: {what}", label.display())));
         seen.extend(check.seen);
     }
@@ -112,6 +113,16 @@ impl Check<'_> {
                 Topic::Gpu => self.gpu(finding, &view.sections),
                 _ => {}
             }
+        }
+    }
+
+    /// Each plot is true to its series, and leads to lines that exist.
+    fn plots(&mut self, sections: &[Section]) {
+        self.wrong.extend(plots::disagreements(&self.report.progress, sections));
+        for series in &self.report.progress {
+            self.seen.push(Layout::Plot);
+            self.spans_exist(series.points.iter().map(|point| Span::line(series.file, point.line)));
+            self.spans_exist(series.marks.iter().map(|mark| mark.evidence));
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod memory;
+mod plots;
 mod processes;
 
 use std::fmt::Write;
