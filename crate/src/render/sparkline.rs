@@ -1,8 +1,6 @@
 //! A series in two lines of text.
 
-use crate::present::series::{
-    NOT_FINITE, Scale, extremes, place, reading, telling_digits, values,
-};
+use crate::present::series::{NOT_FINITE, Scale, extremes, place, reading, telling_digits, values};
 use crate::report::{MarkKind, Point, Series};
 use crate::text::clipped;
 
@@ -41,17 +39,20 @@ pub fn sparkline(series: &Series) -> Option<(String, String)> {
 fn bars(series: &Series, scale: Scale) -> String {
     let silences = series.marks.iter().filter(|mark| mark.kind == MarkKind::Silence);
     let silences: Vec<_> = silences.filter_map(|mark| Some((mark.x, mark.until?))).collect();
-    let places: Vec<_> = series.points.iter().map(|point| point.x).chain(silences.iter().map(|it| it.1)).collect();
+    let places: Vec<_> =
+        series.points.iter().map(|point| point.x).chain(silences.iter().map(|it| it.1)).collect();
     let (start, end) = extremes(&places);
     let columns = if silences.is_empty() { series.points.len().min(COLUMNS) } else { COLUMNS };
-    let column_of = |x: f64| (((x - start) / (end - start) * (columns - 1) as f64).round() as usize).min(columns - 1);
+    let column_of =
+        |x: f64| (((x - start) / (end - start) * (columns - 1) as f64).round() as usize).min(columns - 1);
 
     let height = |point: &Point| point.y.map(|y| scale.share(y));
     let (mut bars, mut rest, mut latest) = (String::new(), &series.points[..], height(&series.points[0]));
     for column in 0..columns {
         let within;
         (within, rest) = rest.split_at(rest.partition_point(|point| column_of(point.x) <= column));
-        let is_silent = silences.iter().any(|&(from, to)| (column_of(from)..=column_of(to)).contains(&column));
+        let is_silent =
+            silences.iter().any(|&(from, to)| (column_of(from)..=column_of(to)).contains(&column));
         bars.push(match within {
             [] if is_silent => SILENT,
             [] => bar(latest),

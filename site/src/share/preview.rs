@@ -111,11 +111,15 @@ fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
         }
         rows.extend(gap(report.files.get(*file).map_or(0, |file| file.lines.saturating_sub(last))));
     }
-    for (heading, lines) in [("Values for the plots", &share.series), ("From your own files", &share.own_lines)] {
+    for (heading, lines) in
+        [("Values for the plots", &share.series), ("From your own files", &share.own_lines)]
+    {
         if !lines.is_empty() {
             rows.push(view! { <p class="share-file">{heading}</p> }.into_any());
         }
-        rows.extend(lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()));
+        rows.extend(
+            lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()),
+        );
     }
     rows
 }

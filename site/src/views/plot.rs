@@ -62,8 +62,10 @@ fn area(plot: &Plot, cursor: Cursor) -> AnyView {
         ("plot-own", &plot.curve),
         ("plot-own plot-dots", &plot.dots),
     ];
-    let paths: Vec<_> =
-        paths.into_iter().map(|(class, path)| view! { <path class=class d=path.clone() /> }.into_any()).collect();
+    let paths: Vec<_> = paths
+        .into_iter()
+        .map(|(class, path)| view! { <path class=class d=path.clone() /> }.into_any())
+        .collect();
     let at = move || cursor.chosen.get().unwrap_or(0);
     let inside = view! {
         {behind}
@@ -96,7 +98,8 @@ fn label(class: &'static str, tick: &Tick) -> AnyView {
 }
 
 fn band(kind: &str, start: u32, end: u32) -> AnyView {
-    view! { <span class="plot-band" data-kind=kind.to_owned() style=format!("--at:{start};--end:{end}") /> }.into_any()
+    view! { <span class="plot-band" data-kind=kind.to_owned() style=format!("--at:{start};--end:{end}") /> }
+        .into_any()
 }
 
 fn flag(flag: &Flag, job: Job) -> AnyView {
@@ -111,7 +114,8 @@ fn flag(flag: &Flag, job: Job) -> AnyView {
         job.go_to(lines);
     };
     let hint = format!("Show line {} in the log", grouped(lines.first_line));
-    let button = view! { <button title=hint aria-current=is_picked on:click=go>{flag.label.clone()}</button> };
+    let button =
+        view! { <button title=hint aria-current=is_picked on:click=go>{flag.label.clone()}</button> };
     view! {
         <p class="plot-flag" data-kind=flag.kind.clone() data-grows=side style=format!("--at:{}", flag.start)>
             {button.into_any()}
@@ -123,7 +127,8 @@ fn flag(flag: &Flag, job: Job) -> AnyView {
 impl Cursor {
     fn new(plot: &Plot) -> Self {
         let (chosen, hovered) = (RwSignal::new(None), RwSignal::new(None));
-        let cursor = Self { job: Job::get(), plot: StoredValue::new(Arc::new(plot.clone())), chosen, hovered };
+        let cursor =
+            Self { job: Job::get(), plot: StoredValue::new(Arc::new(plot.clone())), chosen, hovered };
         Effect::new(move || {
             let picked = cursor.job.picked.get();
             if chosen.get_untracked().map(|index| cursor.line(index)) != picked {
@@ -162,7 +167,8 @@ impl Cursor {
     fn stop_under(self, event: &MouseEvent) -> Option<usize> {
         let area = event_target::<Element>(event);
         let units = |offset: i32, length: i32| offset.max(0) as u32 * Plot::SIZE / length.max(1) as u32;
-        let (x, y) = (units(event.offset_x(), area.client_width()), units(event.offset_y(), area.client_height()));
+        let (x, y) =
+            (units(event.offset_x(), area.client_width()), units(event.offset_y(), area.client_height()));
         self.plot.get_value().stop_at(x, y)
     }
 

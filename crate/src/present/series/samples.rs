@@ -4,7 +4,8 @@ use crate::report::{LogFile, Mark, MarkKind, Point, Report, Series, Span};
 
 /// `Temp` at every tenth step from 0, on lines from 1.
 pub fn series(values: &[f64]) -> Series {
-    let point = |(line, &y): (u64, &f64)| Point { line, x: (line - 1) as f64 * 10.0, y: y.is_finite().then_some(y) };
+    let point =
+        |(line, &y): (u64, &f64)| Point { line, x: (line - 1) as f64 * 10.0, y: y.is_finite().then_some(y) };
     let points = (1..).zip(values).map(point).collect();
     Series { name: "Temp".to_owned(), axis: "Step".to_owned(), points, ..Series::default() }
 }

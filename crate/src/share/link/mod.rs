@@ -77,10 +77,11 @@ struct Draft<'a> {
 pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, taken: usize) -> Option<Link> {
     let aim = limits::LINK_AIM_CHARS.saturating_sub(taken + HIDDEN_CHARS);
     let most = limits::LINK_CHARS.checked_sub(taken + HIDDEN_CHARS)?;
-    let summarise = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost], series: Option<&[Series]>| stored::Summary {
-        redacted: Some(replaced.0.iter().map(|kind| kind.id().to_owned()).collect()),
-        ..summarise(report, findings, lines, view, lost, series)
-    };
+    let summarise =
+        |findings: &[usize], lines: &[&Excerpt], lost: &[Lost], series: Option<&[Series]>| stored::Summary {
+            redacted: Some(replaced.0.iter().map(|kind| kind.id().to_owned()).collect()),
+            ..summarise(report, findings, lines, view, lost, series)
+        };
     let encode = |findings: &[usize], lines: &[&Excerpt], lost: &[Lost], series: Option<&[Series]>| {
         codec::encode(&payload(&summarise(findings, lines, lost, series), lines))
     };
@@ -90,8 +91,9 @@ pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, take
         (0..count).chain(selected).collect::<Vec<_>>()
     };
     let total = report.findings.len().min(limits::LINK_FINDINGS);
-    let count =
-        largest(total.min(1), total, |count| encode(&first_findings(count), &[], &[], None).len() <= SUMMARY_CHARS);
+    let count = largest(total.min(1), total, |count| {
+        encode(&first_findings(count), &[], &[], None).len() <= SUMMARY_CHARS
+    });
     let findings = first_findings(count);
 
     let ranking = choose::rank_lines(report, &findings, view);
@@ -106,14 +108,17 @@ pub fn make(report: &Report, replaced: &Replaced, view: &View, site: &Site, take
     };
     // Fits the lines beside these `lost` claims, and opens the result as a reader would.
     let draft = |lost: &[Lost], has_series: bool| {
-        let size = |count, series: Option<&[Series]>| encode(&findings, &first_lines(count), lost, series).len();
+        let size =
+            |count, series: Option<&[Series]>| encode(&findings, &first_lines(count), lost, series).len();
         let essential = largest(0, ranking.essential.min(ranked.len()), |count| size(count, None) <= most);
         let series = has_series.then(|| {
             let bears = report.progress.iter().any(|series| bears_on_verdict(series, report));
-            let room = (size(essential, None) + limits::LINK_SERIES_CHARS).min(if bears { most } else { aim });
+            let room =
+                (size(essential, None) + limits::LINK_SERIES_CHARS).min(if bears { most } else { aim });
             progress::fitted(&report.progress, &|series| size(essential, Some(series)) <= room)
         });
-        let lines = first_lines(largest(essential, ranked.len(), |count| size(count, series.as_deref()) <= aim));
+        let lines =
+            first_lines(largest(essential, ranked.len(), |count| size(count, series.as_deref()) <= aim));
         let summary = summarise(&findings, &lines, lost, series.as_deref());
         let (opened, analysis) = Opened::from_payload(&payload(&summary, &lines), site).ok()?;
         let (seen, is_reproduced) = (opened.explain(&analysis), opened.dissent(&analysis).is_none());

@@ -116,10 +116,10 @@ fn text(stored: &str, most_bytes: usize) -> String {
 mod tests {
     use super::super::Opened;
     use super::*;
+    use crate::Site;
     use crate::present::series::samples::{marked, report_with, series};
     use crate::report::{Excerpt, Report};
     use crate::share::{Learnt, Options, Redaction, Share};
-    use crate::Site;
 
     /// Values that do not compress.
     fn noise(count: u32) -> Vec<f64> {
@@ -127,7 +127,8 @@ mod tests {
     }
 
     fn sent(report: &Report, redaction: Redaction) -> (Share, Report) {
-        let options = Options { base_url: Some("https://example.org/".into()), redaction, ..Options::default() };
+        let options =
+            Options { base_url: Some("https://example.org/".into()), redaction, ..Options::default() };
         let share = Share::new(report, &Learnt::default(), &options, &Site::default()).unwrap();
         let fragment = share.link.as_ref().unwrap().split_once('#').unwrap().1;
         let (opened, analysis) = Opened::new(fragment, &Site::default()).unwrap();
@@ -155,7 +156,8 @@ mod tests {
         values[150..160].fill(f64::NAN);
         let long = marked(series(&values), MarkKind::Onset, 1000.0, None);
         let others = (1..4).map(|factor| series(&noise(200 * factor)[200 * factor as usize - 200..]));
-        let (share, seen) = sent(&report_with([long].into_iter().chain(others).collect()), Redaction::default());
+        let (share, seen) =
+            sent(&report_with([long].into_iter().chain(others).collect()), Redaction::default());
         assert!(share.link.unwrap().len() <= limits::LINK_SERIES_CHARS + 200);
         let thinned = &seen.progress[0];
         assert!(thinned.is_thinned && (LEAST_POINTS..100).contains(&thinned.points.len()));
@@ -170,9 +172,11 @@ mod tests {
     #[test]
     fn series_give_way_to_the_lines_that_the_verdict_needs() {
         let mut report = report_with(Vec::new());
-        let text = |line: u64| noise(line as u32 * 30).iter().rev().take(30).map(|y| format!("{y:.6} ")).collect();
+        let text =
+            |line: u64| noise(line as u32 * 30).iter().rev().take(30).map(|y| format!("{y:.6} ")).collect();
         report.excerpts = (1..=40).map(|line| Excerpt { file: 0, line, text: text(line) }).collect();
-        report.worth_reading = report.excerpts.iter().map(|it| crate::report::Span::line(0, it.line)).collect();
+        report.worth_reading =
+            report.excerpts.iter().map(|it| crate::report::Span::line(0, it.line)).collect();
         let without = sent(&report, Redaction::default()).1.excerpts;
         report.progress = vec![marked(series(&noise(200)), MarkKind::Onset, 0.0, None)];
         let seen = sent(&report, Redaction::default()).1;

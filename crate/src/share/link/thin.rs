@@ -52,8 +52,10 @@ fn most_missed(points: &[Point], heights: &[f64], kept: &[usize]) -> Option<usiz
         let (from, to) = (pair[0], pair[1]);
         for index in from + 1..to {
             let along = (points[index].x - points[from].x) / (points[to].x - points[from].x);
-            let drawn = heights[from] + (heights[to] - heights[from]) * if along.is_finite() { along } else { 0.0 };
-            let error = (heights[index] - drawn).abs() + (index - from).min(to - index) as f64 * WEIGHT_OF_DISTANCE;
+            let drawn =
+                heights[from] + (heights[to] - heights[from]) * if along.is_finite() { along } else { 0.0 };
+            let error =
+                (heights[index] - drawn).abs() + (index - from).min(to - index) as f64 * WEIGHT_OF_DISTANCE;
             if found.is_none() || error > worst {
                 (found, worst) = (Some(index), error);
             }

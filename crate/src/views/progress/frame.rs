@@ -59,7 +59,11 @@ impl<'a> Frame<'a> {
     }
 
     pub fn y_ticks(&self) -> Vec<Tick> {
-        self.vertical.ticks().into_iter().map(|(share, label)| Tick { at: units(1.0 - share), label }).collect()
+        self.vertical
+            .ticks()
+            .into_iter()
+            .map(|(share, label)| Tick { at: units(1.0 - share), label })
+            .collect()
     }
 }
 

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use super::frame::Frame;
-use crate::present::series::{NOT_FINITE, SECONDS, decimal, extremes, place, reading, telling_digits, values};
+use crate::present::series::{
+    NOT_FINITE, SECONDS, decimal, extremes, place, reading, telling_digits, values,
+};
 use crate::report::{Mark, MarkKind, Point, Series};
 use crate::text::Order;
 use crate::views::{Flag, Plot, Stop};
@@ -22,7 +24,8 @@ pub fn plot(series: &Series, frame: &Frame, is_named: &dyn Fn(&Mark) -> bool) ->
     };
     let stops: Vec<_> = series.points.iter().map(stop).collect();
     let is_dotted = series.points.len() <= DOTTED_POINTS;
-    let gaps = stops.chunk_by(|one, next| one.y.is_some() == next.y.is_some()).filter(|run| run[0].y.is_none());
+    let gaps =
+        stops.chunk_by(|one, next| one.y.is_some() == next.y.is_some()).filter(|run| run[0].y.is_none());
     let gaps = gaps.map(|run| (run[0].x, run[run.len() - 1].x)).collect();
     let has_values = series.points.iter().chain(frame.good).any(|point| point.y.is_some());
     let against = if series.axis == SECONDS { "over time".to_owned() } else { format!("by {}", series.axis) };
@@ -108,7 +111,8 @@ fn description(series: &Series, stops: &[Stop], digits: usize) -> String {
         let _ = write!(text, ". First {NOT_FINITE} at {}", place(series, first.x));
     }
     if let Some(last) = series.good.last() {
-        let _ = write!(text, ". The good run ends with {} at {}", reading(last, digits), place(series, last.x));
+        let _ =
+            write!(text, ". The good run ends with {} at {}", reading(last, digits), place(series, last.x));
     }
     text + "."
 }

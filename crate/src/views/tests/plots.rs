@@ -68,7 +68,8 @@ pub fn disagreements(all: &[Series], sections: &[Section]) -> Vec<String> {
     assert_eq!(all.len(), sections.len());
     for (series, section) in all.iter().zip(sections) {
         let plot = plot_of(section);
-        let mut that = |holds: bool, what: &str| wrong.extend((!holds).then(|| format!("{}: {what}", series.name)));
+        let mut that =
+            |holds: bool, what: &str| wrong.extend((!holds).then(|| format!("{}: {what}", series.name)));
         let pairs = || series.points.iter().zip(&plot.stops);
         that(plot.stops.len() == series.points.len() && plot.file == series.file, "a point has no stop");
         that(pairs().all(|(point, stop)| point.line == stop.line), "a stop leads to another line");
@@ -85,7 +86,9 @@ pub fn disagreements(all: &[Series], sections: &[Section]) -> Vec<String> {
         for mark in &series.marks {
             let kind = format!("{:?}", mark.kind).to_lowercase();
             let flag = plot.flags.iter().find(|flag| (&flag.kind, flag.evidence) == (&kind, mark.evidence));
-            across.extend(flag.iter().flat_map(|it| [(mark.x, it.start), (mark.until.unwrap_or(mark.x), it.end)]));
+            across.extend(
+                flag.iter().flat_map(|it| [(mark.x, it.start), (mark.until.unwrap_or(mark.x), it.end)]),
+            );
             let mut flags = sections.iter().flat_map(|section| &plot_of(section).flags);
             that(flag.is_some() && flags.any(|flag| flag.label == mark.label), "a mark is not named");
         }
@@ -95,20 +98,25 @@ pub fn disagreements(all: &[Series], sections: &[Section]) -> Vec<String> {
         let up = up.into_iter().map(|(value, at)| (-value, at)).collect();
         that(is_one_scale(up, !plot.axes.contains("log scale")), "the vertical axis is untrue");
         for ticks in [&plot.x_ticks, &plot.y_ticks] {
-            let is_clear = |tick: &Tick| ticks.iter().filter(|other| other.at.abs_diff(tick.at) < 160).count() == 1;
+            let is_clear =
+                |tick: &Tick| ticks.iter().filter(|other| other.at.abs_diff(tick.at) < 160).count() == 1;
             that(ticks.iter().all(is_clear), "labels collide");
             that(!ticks.is_empty() || plot.curve.is_empty(), "an axis has no label");
         }
 
         let runs = plot.stops.split(|stop| stop.y.is_none()).filter(|run| !run.is_empty());
-        let runs: Vec<Vec<_>> = runs.map(|run| run.iter().map(|it| (it.x, it.y.unwrap())).collect()).collect();
+        let runs: Vec<Vec<_>> =
+            runs.map(|run| run.iter().map(|it| (it.x, it.y.unwrap())).collect()).collect();
         that(strokes(&plot.curve) == runs, "the line is not through the values, or crosses a NaN");
         let dots = strokes(&plot.dots);
         that(runs.iter().all(|run| run.len() > 1 || dots.contains(run)), "a lone value is not drawn");
         for (point, stop) in pairs() {
             let is_hatched = plot.gaps.iter().any(|&(start, end)| (start..=end).contains(&stop.x));
             let is_within = plot.gaps.iter().any(|&(start, end)| start < stop.x && stop.x < end);
-            that(if point.y.is_some() { !is_within } else { is_hatched && stop.y.is_none() }, "a gap is untrue");
+            that(
+                if point.y.is_some() { !is_within } else { is_hatched && stop.y.is_none() },
+                "a gap is untrue",
+            );
         }
         that(section.caption.contains("Thinned") == series.is_thinned, "the caption is wrong on thinning");
     }
@@ -118,8 +126,14 @@ pub fn disagreements(all: &[Series], sections: &[Section]) -> Vec<String> {
 #[test]
 fn a_blow_up_gets_a_log_scale_and_its_nan_a_gap() {
     let plot = plot(series(&[1.44, 1.5, 3e8, 7.094_8e22, f64::NAN, f64::INFINITY]));
-    assert_eq!((plot.axes.as_str(), labels(&plot.y_ticks)), ("by Step, log scale", vec!["1e20", "1e10", "1"]));
-    assert_eq!((labels(&plot.x_ticks), &plot.gaps[..]), (vec!["0", "10", "20", "30", "40", "50"], &[(800, 1000)][..]));
+    assert_eq!(
+        (plot.axes.as_str(), labels(&plot.y_ticks)),
+        ("by Step, log scale", vec!["1e20", "1e10", "1"])
+    );
+    assert_eq!(
+        (labels(&plot.x_ticks), &plot.gaps[..]),
+        (vec!["0", "10", "20", "30", "40", "50"], &[(800, 1000)][..])
+    );
     assert_eq!(
         plot.description,
         "Temp: 1.44 at Step 0, and in the end NaN or infinite at Step 50. Lowest 1.44, highest 7.095e22. \
@@ -162,7 +176,8 @@ fn a_constant_a_lone_point_and_all_nan_are_drawn_as_such() {
 #[test]
 fn a_silence_stretches_the_clock() {
     let counter = Series { axis: "seconds".to_owned(), ..series(&[0.0, 1.0, 2.0, 3.0]) };
-    let plot = plot(marked(marked(counter, MarkKind::Silence, 30.0, Some(600.0)), MarkKind::Fault, 600.0, None));
+    let plot =
+        plot(marked(marked(counter, MarkKind::Silence, 30.0, Some(600.0)), MarkKind::Fault, 600.0, None));
     assert_eq!(labels(&plot.x_ticks), ["0 min", "2 min", "4 min", "6 min", "8 min", "10 min"]);
     assert_eq!(labels(&plot.y_ticks), ["3", "2", "1", "0"]);
     let flags: Vec<_> = plot.flags.iter().map(|flag| (flag.kind.as_str(), flag.start, flag.end)).collect();
@@ -192,7 +207,8 @@ fn a_line_or_a_pointer_finds_the_nearest_point() {
     let mut spaced = series(&[1.0, 2.0, 3.0]);
     spaced.points.iter_mut().for_each(|point| point.line *= 10);
     let plot = plot(spaced);
-    let near = [(0, 9), (0, 14), (0, 16), (0, 31), (1, 20)].map(|(file, line)| plot.stop_near(Span::line(file, line)));
+    let near = [(0, 9), (0, 14), (0, 16), (0, 31), (1, 20)]
+        .map(|(file, line)| plot.stop_near(Span::line(file, line)));
     assert_eq!(near, [None, Some(0), Some(1), None, None]);
     assert_eq!([plot.stop_at(240, 0), plot.stop_at(760, 1000)], [Some(0), Some(2)]);
 }
