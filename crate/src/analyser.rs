@@ -220,6 +220,7 @@ impl Analyser {
             self.router.out.note_labels(&mut text.lines(), Splitter::behind(margin.clone()));
         }
         self.splitter = Splitter::behind(margin.clone());
+        self.router.out.begin_keeping(margin.clone());
         reading.scanner.margin = margin;
         let mut start = 0;
         for &(end, omitted) in head.gaps.iter().chain([&(head.text.len(), 0)]) {
@@ -231,6 +232,7 @@ impl Analyser {
 
     fn scan(&mut self, scanner: &mut Scanner, write: impl FnOnce(&mut String)) {
         let text = scanner.append(write);
+        self.router.out.keep_start(text);
         self.text_bytes = self.text_bytes.saturating_add(text.len());
         self.has_text = self.has_text || text.chars().any(|c| !c.is_whitespace() && !c.is_control());
         scanner.scan(self);

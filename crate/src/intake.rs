@@ -89,7 +89,7 @@ impl<'a> Chosen<'a> {
         files.truncate(limits::LISTED_FILES);
         let others = self.jobs.iter().enumerate().filter(|&(at, _)| at != self.index);
         let other_jobs = others.take(limits::LISTED_FILES).map(|(_, job)| job.name.clone()).collect();
-        Inventory { summary, files, unlisted, choice: self.choice(), other_jobs }
+        Inventory { summary, files, unlisted, choice: self.choice(), other_jobs, good_run: None }
     }
 
     fn choice(&self) -> Option<String> {
@@ -159,6 +159,13 @@ pub fn warn(analysis: &mut Analysis, warnings: &[String]) {
     }
 }
 
+/// Has the report suggest comparing the job with this one.
+pub fn suggest_good_run(analysis: &mut Analysis, job: &JobFiles) {
+    if let Some(inventory) = &mut analysis.job.inventory {
+        inventory.good_run = Some(job.id().unwrap_or(job.name.clone()));
+    }
+}
+
 /// Whether a file was refused for its type or its size, so that what was read of it is worth nothing.
 pub fn is_refusal(error: &std::io::Error) -> bool {
     error.get_ref().is_some_and(|inner| inner.is::<crate::InputError>())
@@ -186,12 +193,14 @@ fn summary<File>(files: &[GivenFile], evidence: &Evidence<File>) -> String {
         read.extend(some(with(role).count(), noun));
     }
     let of_others = files.iter().filter(|file| file.reason.as_deref() == Some(OF_ANOTHER_JOB)).count();
+    let of_good_run = evidence.entries.iter().filter(|entry| entry.sort == Sort::OfGoodRun).count();
     let data = evidence.entries.iter().filter(|entry| entry.sort.is_data()).count();
     let skipped = [
         some(data, "data file"),
         some(of_others, "log").map(|logs| logs + " of other jobs"),
+        some(of_good_run, "log").map(|logs| logs + " of the good run"),
         some(
-            with(FileRole::Skipped).count() - data - of_others,
+            with(FileRole::Skipped).count() - data - of_others - of_good_run,
             if data > 0 { "other file" } else { "file" },
         ),
     ];

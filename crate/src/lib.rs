@@ -16,6 +16,7 @@
 mod analyser;
 mod analysis;
 mod catalogue;
+mod compare;
 mod diagnose;
 mod evidence;
 mod intake;
@@ -71,7 +72,8 @@ pub mod internal {
         };
         pub use crate::intake::*;
         pub use crate::limits::{
-            ARCHIVE_PASSES, DOCUMENT_BYTES, EARLIER_JOBS, FILES, HEAD_BYTES, UNPACKED_BYTES,
+            ARCHIVE_PASSES, DOCUMENT_BYTES, EARLIER_JOBS, FILES, GOOD_RUN_CANDIDATE_BYTES,
+            GOOD_RUN_CANDIDATES, HEAD_BYTES, UNPACKED_BYTES,
         };
     }
 

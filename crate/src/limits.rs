@@ -229,6 +229,28 @@ pub const BIAS_GUESSES: usize = 64;
 pub const BINARY_WARNINGS: usize = 6;
 /// Bytes of symbols and debug information read from one binary. WebAssembly has 4 GiB for everything.
 pub const BINARY_BYTES: u64 = if cfg!(target_pointer_width = "64") { 16 << 30 } else { 1 << 30 };
+/// Bytes of a log's start, and of its end, that are kept for comparing it with a good run's.
+pub const COMPARED_BYTES: usize = 256 << 10;
+/// Bytes of all of a job's logs that are kept for that. Later files get less.
+pub const COMPARED_JOB_BYTES: usize = 2 << 20;
+/// Lines of those that are compared.
+pub const COMPARED_LINES: usize = 50_000;
+/// Words and values of one line that are compared.
+pub const COMPARED_TOKENS: usize = 2048;
+/// Kinds of line in only one run that are tried against the other's.
+pub const UNPAIRED_LINES: usize = 2000;
+/// Modules of each run that are compared.
+pub const COMPARED_MODULES: usize = 500;
+/// Scripts and inputs that are compared with the good run's.
+pub const COMPARED_DOCUMENTS: usize = 16;
+/// Changes since the good run that are listed.
+pub const CHANGES: usize = 12;
+/// Messages that no rule knows which are listed as noise because the good run has them too.
+pub const FAMILIAR_MESSAGES: usize = 3;
+/// Other jobs that the command looks into for one that worked.
+pub const GOOD_RUN_CANDIDATES: usize = 8;
+/// Bytes of their logs.
+pub const GOOD_RUN_CANDIDATE_BYTES: u64 = 64 << 20;
 /// Distinct stacks in the merged tree.
 pub const VIEW_STACKS: usize = 48;
 /// Frames that are pinned on a memory map: the innermost.
@@ -259,6 +281,8 @@ pub const LINK_REMARKS: usize = 3;
 pub const LINK_STEPS: usize = 2;
 /// Bytes of the sender's own lines that it and the Markdown report carry, on request.
 pub const SHARED_OWN_BYTES: usize = 1500;
+/// Bytes of what it says of the good run, on request.
+pub const LINK_GOOD_RUN_BYTES: usize = 1200;
 /// Claims that it hides.
 pub const LINK_HIDDEN_CLAIMS: usize = 16;
 /// Characters of the sender's note.

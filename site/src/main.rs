@@ -9,7 +9,7 @@
 //! | --- | --- |
 //! | the whole | `app`, `startup`, `rehearsal` |
 //! | screens | `header`, `status`, `start`, `result` |
-//! | panels that draw on other parts | `verdict`, `log` |
+//! | panels that draw on other parts | `verdict`, `log`, `good_run` |
 //! | a part that draws on others | `catalogue` |
 //! | parts | `input`, `views`, `share`, `chain`, `keys`, `earlier` |
 //! | small pieces | `ui` |
@@ -24,6 +24,7 @@ mod catalogue;
 mod chain;
 mod earlier;
 mod examples;
+mod good_run;
 mod header;
 mod history;
 mod host;

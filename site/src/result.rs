@@ -4,6 +4,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 
 use crate::chain::{Chain, reading_order};
+use crate::good_run::GoodRunPanel;
 use crate::history::Place;
 use crate::job::Job;
 use crate::keys::on_key;
@@ -48,6 +49,7 @@ pub fn ResultPage() -> impl IntoView {
                 <OtherJobs />
                 <FileList />
                 <Verdict />
+                <GoodRunPanel />
                 <Chain />
                 <Views />
             </div>

@@ -126,6 +126,15 @@ impl Session {
         }
     }
 
+    /// Compares the job on show with a run that worked, or with none.
+    pub fn compare(self, good_run: Source) {
+        if let Some(job) = untrack(|| self.tab.on_show()) {
+            // Leave to share one run is no leave to share another.
+            job.choices.withhold_good_run();
+            self.read(good_run, Goal::MoreOf(job.id));
+        }
+    }
+
     /// Gives the worker input, with progress and Cancel, and shows the result or an alert.
     pub fn read(self, input: Source, goal: Goal) {
         self.cancel();
@@ -144,12 +153,12 @@ impl Session {
         let source = joined.map_or_else(|| input.clone(), |job| job.source.with(&input));
         let (call, reply) = match source.link.clone() {
             _ if !is_fresh => {
-                self.start(AddFiles { job: id, roles: input.choice.roles.clone() }, &input.files)
+                self.start(AddFiles { job: id, choice: input.choice.clone() }, &input.attached())
             }
             Some(fragment) => self.start(OpenLink { fragment }, &[]),
             None => {
                 let (disowned, choice) = (self.tab.disowned(id), source.choice.clone());
-                self.start(Analyse { added: source.added, disowned, choice }, &source.files)
+                self.start(Analyse { added: source.added, disowned, choice }, &source.attached())
             }
         };
         self.running.set_value(Some(call));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firstfault_protocol::{Choice, JobTable};
+use firstfault_protocol::{Choice, GoodRun, JobTable};
 use gloo_file::File;
 use leptos::prelude::ArcRwSignal;
 
@@ -17,6 +17,8 @@ pub struct Source {
     /// Whether any of it was pasted or typed, and so may exist nowhere else.
     pub is_pasted: bool,
     pub choice: Choice,
+    /// Those of the run that it is compared with.
+    pub good_files: Vec<File>,
     /// The jobs among the files, once they are tallied. Every job that is opened from it shares it.
     pub table: ArcRwSignal<Option<Arc<JobTable>>>,
 }
@@ -28,6 +30,20 @@ impl Source {
 
     pub fn of_link(fragment: String) -> Self {
         Self { link: Some(fragment), ..Self::default() }
+    }
+
+    /// What gives a job this good run, or takes its own away.
+    pub fn of_good_run(good_run: GoodRun, good_files: Vec<File>) -> Self {
+        Self {
+            choice: Choice { good_run: Some(good_run), ..Choice::default() },
+            good_files,
+            ..Self::default()
+        }
+    }
+
+    /// The files to send with a call.
+    pub fn attached(&self) -> Vec<File> {
+        [&self.files[..], &self.good_files].concat()
     }
 
     /// Whether more files can join it. None can join a link.
@@ -48,7 +64,13 @@ impl Source {
         self.added += more.files.len();
         self.is_pasted |= more.is_pasted;
         self.choice.roles.extend_from_slice(&more.choice.roles);
-        self.table = ArcRwSignal::default();
+        if more.choice.good_run.is_some() {
+            self.choice.good_run.clone_from(&more.choice.good_run);
+            self.good_files.clone_from(&more.good_files);
+        }
+        if more.has_files() || !more.choice.roles.is_empty() {
+            self.table = ArcRwSignal::default();
+        }
         self
     }
 }

@@ -126,6 +126,13 @@ impl<File> Evidence<File> {
         is_found
     }
 
+    /// Takes the logs at these places for those of a run that worked, and so for no source of faults.
+    pub fn set_aside_as_good(&mut self, logs: &[usize]) {
+        for &at in logs {
+            self.entries[at].sort = Sort::OfGoodRun;
+        }
+    }
+
     /// With no script among them, the files that the user picked are no run folder. One that was taken for a
     /// document is then a log, as it would be alone.
     pub fn trust_named_files(&mut self) {

@@ -35,6 +35,8 @@ pub enum Sort {
     Doubtful(&'static str),
     /// The user said to skip it.
     Unwanted,
+    /// A log of the run that the job is compared with.
+    OfGoodRun,
     /// It could not be read. This says why.
     Unreadable(String),
 }
@@ -70,9 +72,12 @@ impl Sort {
         match self {
             Self::Used(role) => *role,
             Self::JobScript => FileRole::Script,
-            Self::Archive | Self::Data(_) | Self::Doubtful(_) | Self::Unwanted | Self::Unreadable(_) => {
-                FileRole::Skipped
-            }
+            Self::Archive
+            | Self::Data(_)
+            | Self::Doubtful(_)
+            | Self::Unwanted
+            | Self::OfGoodRun
+            | Self::Unreadable(_) => FileRole::Skipped,
         }
     }
 
@@ -91,6 +96,7 @@ impl Sort {
             Self::Archive => Some("an archive too large or too deep to open here; give it by itself"),
             Self::Data(what) | Self::Doubtful(what) => Some(what),
             Self::Unwanted => Some("as you chose"),
+            Self::OfGoodRun => Some("the good run's"),
             Self::Unreadable(why) => Some(why),
         }
     }

@@ -74,6 +74,7 @@ impl Job {
         self.files[index].work = ending.work;
         self.files[index].alarming = ending.alarming;
         self.note_tail(end);
+        self.keep_end(end);
         self.note_labels(&mut end.lines().map(|(_, raw)| raw), end.splitter());
         if self.cited.is_whole {
             for (number, raw) in end.lines() {

@@ -32,6 +32,8 @@ pub struct Fold {
     pub program_shown_at: Option<Span>,
     /// For a row of a record: whether it is about this job.
     pub tie: Option<Tie>,
+    /// Whether a run that worked printed it too.
+    pub is_familiar: bool,
 }
 
 /// One process's part in a fold.
@@ -66,6 +68,7 @@ impl Fold {
             gpu: GpuSummary::default(),
             program_shown_at: None,
             tie: None,
+            is_familiar: false,
         }
     }
 
@@ -100,6 +103,7 @@ impl Fold {
     /// Takes in another fold of the same fault, and keeps this one's exemplar.
     pub fn merge(&mut self, other: &Self) {
         self.count += other.count;
+        self.is_familiar &= other.is_familiar;
         for &span in other.spans.iter().chain([&other.last]) {
             self.add_span(span);
         }

@@ -11,6 +11,7 @@ mod fold;
 mod gpu;
 mod identity;
 mod ids;
+mod kept;
 mod key;
 mod profile;
 mod programs;
@@ -76,7 +77,10 @@ pub struct File {
     /// Its last lines of ordinary output, in order.
     work: Vec<u64>,
     /// Its last lines that no rule knows and that read like failures.
-    alarming: Vec<u64>,
+    pub alarming: Vec<u64>,
+    /// Those of them that a run that worked printed too.
+    pub familiar: Vec<u64>,
+    pub kept: kept::Kept,
 }
 
 #[derive(Default)]
@@ -105,6 +109,7 @@ pub struct Job {
     fold_by_key: FxHashMap<u64, usize>,
     distinct: FxHashMap<Nature, usize>,
     rank_lines_kept: usize,
+    kept_bytes: usize,
     roster: roster::Roster,
     labels: identity::LabelEvidence,
     claims: ending::Claims,

@@ -37,6 +37,15 @@ pub struct ManyJobs {
     pub unread: usize,
     /// The hosts that recur, over all faults.
     pub hosts: Option<String>,
+    /// The places of the jobs with no fault: those that completed, then those whose logs do not say.
+    pub successes: Vec<usize>,
+}
+
+impl ManyJobs {
+    /// The job at the place `first` or later that is surest to have worked.
+    pub fn success_from(&self, first: usize) -> Option<usize> {
+        self.successes.iter().copied().find(|&job| job >= first)
+    }
 }
 
 /// Jobs that ended alike. Those with a fault are described by the first of them.
@@ -100,6 +109,7 @@ impl Tally {
             counted(groups.len() as u64, "distinct fault")
         );
         let unread = self.unreadable.len();
+        let successes = [&self.completed[..], &self.inconclusive].concat();
         let others = [
             (NoFault::of(Outcome::Died).title, self.died),
             (NoFault::of(Outcome::Unknown).title, self.inconclusive),
@@ -109,7 +119,7 @@ impl Tally {
         for (heading, jobs) in others.into_iter().filter(|(_, jobs)| !jobs.is_empty()) {
             groups.push(JobGroup { heading: heading.to_owned(), jobs, ..JobGroup::default() });
         }
-        ManyJobs { headline, groups, unread, hosts: self.hosts.recurring() }
+        ManyJobs { headline, groups, unread, hosts: self.hosts.recurring(), successes }
     }
 }
 

@@ -13,11 +13,16 @@ pub use file_label::file_label;
 pub use many_jobs::{JobGroup, ManyJobs, Tally, first_and_more};
 pub use no_fault::NoFault;
 
-use crate::report::{Finding, Listing};
+use crate::report::{Claim, Finding, Listing, Report};
 
 /// Whose code a finding's `blame` is in, as a label.
 pub fn blame_label(finding: &Finding) -> &'static str {
     if finding.application.is_some() { "Its code" } else { "Your code" }
+}
+
+/// All that is said of the good run, in the order of reading.
+pub fn comparison_claims(report: &Report) -> impl Iterator<Item = &Claim> {
+    report.comparison.iter().flat_map(|it| it.doubts.iter().chain(&report.changes).chain(&it.notes))
 }
 
 /// A listing's lines with their numbers, and whether each is the one that is meant, which `>` marks.

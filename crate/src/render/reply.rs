@@ -60,6 +60,7 @@ fn fault(draft: &mut Draft, report: &Report, finding: &Finding, job: &str, is_do
         steps.add_first(draft);
     }
     draft.offer(Section::Place, place(finding));
+    draft.offer(Section::Change, change(report));
     let (sure, guesses): (Vec<_>, Vec<_>) =
         finding.causes.iter().partition(|cause| cause.confidence != Confidence::Possible);
     draft.offer(Section::Cause, sure.first().and_then(|claim| cause(claim)));
@@ -157,6 +158,17 @@ fn cause(claim: &Claim) -> Option<String> {
     Some(format!("{lead}{}", sentences_within(&prose(&claim.text), SENTENCE_BYTES)?))
 }
 
+/// The likeliest of the changes since the run that worked, unless that run is in doubt.
+fn change(report: &Report) -> Option<String> {
+    let first = report
+        .changes
+        .first()
+        .filter(|_| report.comparison.as_ref().is_some_and(|it| it.doubts.is_empty()))?;
+    let lead =
+        if report.changes.len() == 1 { "One thing differs" } else { "Among other things, this differs" };
+    Some(format!("{lead} from the run that worked:\n{}", prose(&first.text)))
+}
+
 /// `None` if the `edit` shows that line already.
 fn listed_line(listing: &Listing, edit: Option<&str>) -> Option<String> {
     let text = listing.lines.get(usize::try_from(listing.line.checked_sub(listing.first_line)?).ok()?)?;
@@ -207,4 +219,5 @@ fn no_fault(draft: &mut Draft, report: &Report, job: &str) {
     let fallback = "If something is wrong all the same, please say what you expected and what you got.";
     draft.add(Section::Question, request(report, None).unwrap_or(fallback.to_owned()));
     draft.offer(Section::Quote, quote::of_ending(report));
+    draft.offer(Section::Change, change(report));
 }

@@ -9,7 +9,7 @@ use crate::report::{
     Citation, Claim, Confidence, Finding, Frame, Listing, Location, Outcome, Owner, Report, Role, Span,
     Stack, Step,
 };
-use crate::text::{clipped, counted, is_disruptive};
+use crate::text::{clipped, counted, is_disruptive, shell_word};
 
 const WIDTH: usize = 100;
 /// The width of the column of labels.
@@ -35,6 +35,7 @@ pub fn terminal(report: &Report, colour: bool) -> String {
         Some(finding) => page.fault(finding),
         None => page.no_fault(),
     }
+    page.comparison();
     page.others();
     page.claims("Missing", &report.missing);
     let versions: Vec<_> = report
@@ -53,6 +54,13 @@ pub fn terminal(report: &Report, colour: bool) -> String {
                 &format!("{choice} `--each` shows them all, and `--job` picks one."),
                 Style::new(),
             );
+        }
+        if let Some(job) = &inventory.good_run {
+            let text = format!(
+                "An earlier job here shows no fault. `--good={}` lists what changed since.",
+                shell_word(job)
+            );
+            page.row("Compare", &text, Style::new());
         }
     }
     report.warnings.iter().for_each(|warning| page.row("Warning", warning, Style::new()));
@@ -150,6 +158,14 @@ impl Page<'_> {
             );
             self.row(if index == 0 { "Read" } else { "" }, &text, Style::new());
         }
+    }
+
+    fn comparison(&mut self) {
+        let Some(comparison) = &self.report.comparison else { return };
+        self.row("Good run", &comparison.name, Style::new());
+        self.claims("Doubt", &comparison.doubts);
+        self.claims("Changed", &self.report.changes);
+        self.claims("Compared", &comparison.notes);
     }
 
     fn others(&mut self) {

@@ -18,6 +18,9 @@ pub struct Inventory {
     pub choice: Option<String>,
     /// The names of the others, latest first, up to the same limit.
     pub other_jobs: Vec<String>,
+    /// The name or id of an earlier one with no fault, if this one has a fault and was not compared with any.
+    #[serde(default)]
+    pub good_run: Option<String>,
 }
 
 /// One of the files given, or found in a folder or an archive.

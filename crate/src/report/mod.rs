@@ -6,6 +6,7 @@
 
 mod citation;
 mod class;
+mod comparison;
 mod finding;
 mod frame;
 mod ids;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use citation::{Citation, FileRole, Part};
 pub use class::{Class, Device};
+pub use comparison::Comparison;
 pub use finding::{Fact, Finding, Responsibility, Role};
 pub use frame::{Frame, Location, Owner, Stack, StackKind};
 pub use ids::{Address, Pid, Rank, Span};
@@ -54,6 +56,12 @@ pub struct Report {
     /// How the run went: the few series that matter, the most telling first.
     #[serde(default)]
     pub progress: Vec<Series>,
+    /// What changed since a run that worked, if one was given, likeliest cause first.
+    #[serde(default)]
+    pub changes: Vec<Claim>,
+    /// The rest of the comparison with that run.
+    #[serde(default)]
+    pub comparison: Option<Comparison>,
     /// With no primary finding: the lines most worth reading.
     pub worth_reading: Vec<Span>,
     /// Trouble with the input itself: a limit reached, a damaged archive, an unusable binary.

@@ -4,6 +4,7 @@
 //! sender's [`Options`]. It runs the report through a [`Redactor`], then
 //! writes a link, a Markdown report and a preview of both. [`Opened`] is the reader's side of a link.
 
+mod good_run;
 mod link;
 mod markdown;
 mod own_lines;
@@ -41,6 +42,8 @@ pub struct Options {
     pub view: View,
     /// Whether the lines of their script, source or input that the diagnosis shows go too.
     pub own_lines: bool,
+    /// Whether the comparison with the good run goes too.
+    pub good_run: bool,
 }
 
 /// All that the sender can pass on, redacted, and what they need in order to check it.
@@ -54,6 +57,8 @@ pub struct Share {
     pub lines: Vec<SharedLine>,
     /// The lines of the sender's own files that the link and the Markdown hold: the listing's, then the diffs'.
     pub own_lines: Vec<Marked>,
+    /// The good run's name and what is said of it, if they are shared.
+    pub good_run: Vec<Marked>,
     /// The names of the files that the log's lines come from, by their index in the report.
     pub files: Vec<(usize, Marked)>,
     /// What the link leaves out.
@@ -124,6 +129,7 @@ impl Share {
         if options.view.note.chars().count() > limits::NOTE_CHARS {
             return Err(ShareError::NoteTooLong);
         }
+        let report = &good_run::as_chosen(report, options.good_run, options.own_lines);
         let mut redactor = Redactor::new(report, learnt, &options.redaction, site);
         redactor.learn(&options.view.note);
         let mut redacted = redact_without_own_lines(report, &mut redactor);
@@ -154,6 +160,7 @@ impl Share {
         let hosts: Vec<_> = hosts.map(|host| redactor.redact_host(host)).collect();
         let marked = lines.iter().map(|line| &line.text).chain(files.iter().map(|(_, name)| name));
         let finding = view.finding.and_then(|index| redacted.findings.get(index));
+        let good_run = good_run::preview(report, &mut redactor);
         let mut warnings = Vec::new();
         if learnt.is_partial {
             warnings.push(NOT_ALL_READ.to_owned());
@@ -165,7 +172,10 @@ impl Share {
             warnings.push(OWN_LINES_LEFT_OUT.to_owned());
         }
         Ok(Self {
-            replacements: replacements(marked.chain(&hosts).chain([&note]).chain(&own.lines)),
+            replacements: replacements(
+                marked.chain(&hosts).chain([&note]).chain(&own.lines).chain(&good_run),
+            ),
+            good_run,
             own_lines: own.lines,
             left_out: made.left_out,
             search: finding.into_iter().chain(redacted.primary()).find_map(urls::search),
@@ -202,8 +212,10 @@ fn previewed(shared: &Excerpt, report: &Report, redactor: &mut Redactor) -> Shar
     SharedLine { file: shared.file, line: shared.line, text: Marked { text: shared.text.clone(), marks } }
 }
 
-/// The report as `--json` prints it, but redacted, and with a warning that says so. It has no listing or diff.
+/// The report as `--json` prints it, but redacted, and with a warning that says so. It has no listing or diff,
+/// and nothing of a good run.
 pub fn redacted_json(report: &Report, learnt: &Learnt, choices: &Redaction, site: &Site) -> String {
+    let report = &good_run::as_chosen(report, false, false);
     let mut redactor = Redactor::new(report, learnt, choices, site);
     let mut redacted = redact_without_own_lines(report, &mut redactor);
     redacted.warnings.insert(0, redactor.replaced().notice());

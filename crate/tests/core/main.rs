@@ -14,6 +14,8 @@ mod documents;
 #[cfg(feature = "cli")]
 mod folders;
 #[cfg(feature = "cli")]
+mod good_run;
+#[cfg(feature = "cli")]
 mod help_desk;
 mod languages;
 mod reasoning;

@@ -47,6 +47,19 @@ pub struct Choice {
     pub job: Option<String>,
     /// Files by name, and the roles that they are to have. The last word on a file counts.
     pub roles: Vec<(String, FileRole)>,
+    /// What to compare the job with, if they have said.
+    pub good_run: Option<GoodRun>,
+}
+
+/// The run that a job is compared with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum GoodRun {
+    /// None after all.
+    Removed,
+    /// This many of the call's files, the last.
+    Files(usize),
+    /// The job with this name in the [`JobTable`].
+    Job(String),
 }
 
 /// Diagnoses every job among the files of the job on show.
@@ -68,8 +81,8 @@ pub const UNREADABLE_TYPE: &str = "x-firstfault/unreadable";
 #[derive(Serialize, Deserialize)]
 pub struct AddFiles {
     pub job: JobId,
-    /// Roles to change, as in [`Choice`].
-    pub roles: Vec<(String, FileRole)>,
+    /// What is to change. The job that is diagnosed stays.
+    pub choice: Choice,
 }
 
 /// Makes a job the one that other calls are about.

@@ -20,8 +20,8 @@ use serde::{Deserialize, Serialize};
 
 pub use catalogue::{Learn, LookUp, OpenArticle};
 pub use job::{
-    AddFiles, Analyse, Choice, Diagnosis, JobId, JobTable, LoadSite, Rehearse, Show, SiteInfo, TallyJobs,
-    UNREADABLE_TYPE,
+    AddFiles, Analyse, Choice, Diagnosis, GoodRun, JobId, JobTable, LoadSite, Rehearse, Show, SiteInfo,
+    TallyJobs, UNREADABLE_TYPE,
 };
 pub use share::{Export, Format, FromLink, OpenLink, PrepareShare};
 pub use text::{CUT, Find, Found, LineRange, MOST_STRETCHES, Process, Query, Reach, ReadLines, Stretch};

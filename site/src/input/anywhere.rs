@@ -9,7 +9,13 @@ use crate::browser::{happened_in, on_window};
 use crate::session::Session;
 
 fn destination_of(event: &Event) -> Destination {
-    if happened_in(event, ".adds, dialog:has(.adds)") { Destination::ThisJob } else { Destination::NewJob }
+    if happened_in(event, ".compares, dialog:has(.compares)") {
+        Destination::GoodRun
+    } else if happened_in(event, ".adds, dialog:has(.adds)") {
+        Destination::ThisJob
+    } else {
+        Destination::NewJob
+    }
 }
 
 /// Also holds the page's first file input, which always starts a new job.
@@ -17,7 +23,7 @@ fn destination_of(event: &Event) -> Destination {
 pub fn Anywhere() -> impl IntoView {
     let session = Session::get();
     on_window(ev::paste, move |event| {
-        if !happened_in(event, "input, textarea, dialog:not(:has(.adds))") {
+        if !happened_in(event, "input, textarea, dialog:not(:has(.target))") {
             event.prevent_default();
             destination_of(event).take_transfer(session, event.clipboard_data());
         }
@@ -55,6 +61,7 @@ pub fn Anywhere() -> impl IntoView {
         view! {
             <div
                 class:adds=destination == Destination::ThisJob
+                class:compares=destination == Destination::GoodRun
                 class:hovered=move || hovered.get() == destination
                 on:dragenter=move |_| hovered.set(destination)
             >
@@ -65,7 +72,13 @@ pub fn Anywhere() -> impl IntoView {
     };
     let add_zone = move || {
         let can_add = session.joinable().is_some();
-        can_add.then(|| zone(Destination::ThisJob, "Add to this job", "More logs, or the program's binary"))
+        let zones = [
+            (Destination::ThisJob, "Add to this job", "More logs, or the program's binary"),
+            (Destination::GoodRun, "Compare with a good run", "The log of a run that worked"),
+        ];
+        can_add.then(|| {
+            zones.into_iter().map(|(destination, title, hint)| zone(destination, title, hint)).collect_view()
+        })
     };
     view! {
         <input

@@ -1,7 +1,7 @@
-//! Hands input to the session, as a new job or as more of the one on show.
+//! Hands input to the session, as a new job, as more of the one on show, or as a run to compare that with.
 
 use firstfault::internal::{Pasted, Record};
-use firstfault_protocol::UNREADABLE_TYPE;
+use firstfault_protocol::{GoodRun, UNREADABLE_TYPE};
 use gloo_file::{File, FileList};
 use js_sys::Array;
 use leptos::prelude::*;
@@ -21,10 +21,15 @@ use crate::source::Source;
 pub enum Destination {
     NewJob,
     ThisJob,
+    /// The run that the job on show is compared with.
+    GoodRun,
 }
 
 impl Destination {
     async fn take_files(self, session: Session, files: Vec<File>) {
+        if self == Self::GoodRun {
+            return session.compare(Source::of_good_run(GoodRun::Files(files.len()), files));
+        }
         let handles: Vec<_> = files.iter().map(AsRef::<web_sys::File>::as_ref).cloned().collect();
         // Such files alone are no job, so they join the one on show wherever they are dropped.
         if self == Self::ThisJob || only_add(&handles).await {
@@ -35,6 +40,10 @@ impl Destination {
     }
 
     async fn take_pasted(self, session: Session, file: File) {
+        if self == Self::GoodRun {
+            let source = Source::of_good_run(GoodRun::Files(1), vec![file]);
+            return session.compare(Source { is_pasted: true, ..source });
+        }
         let handle: &web_sys::File = file.as_ref();
         let mut text = String::new();
         if file.size() <= Pasted::MOST_BYTES {
@@ -62,6 +71,7 @@ impl Destination {
         match self {
             Self::NewJob => Pasted::NAME,
             Self::ThisJob => Pasted::ADDED_NAME,
+            Self::GoodRun => "pasted good run",
         }
     }
 

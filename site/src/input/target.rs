@@ -25,6 +25,7 @@ pub fn Target(destination: Destination) -> impl IntoView {
         }
     };
     let adds = destination == Destination::ThisJob;
+    let compares = destination == Destination::GoodRun;
     let own_picker = NodeRef::<Input>::new();
     let pick = move |_| {
         let picker = own_picker.get().map(Into::into).or_else(|| {
@@ -33,8 +34,8 @@ pub fn Target(destination: Destination) -> impl IntoView {
         picker.inspect(HtmlElement::click);
     };
     let take = move |event| destination.take_picked(session, &event_target(&event));
-    let picker =
-        adds.then(|| view! { <input type="file" multiple hidden node_ref=own_picker on:change=take /> });
+    let picker = (destination != Destination::NewJob)
+        .then(|| view! { <input type="file" multiple hidden node_ref=own_picker on:change=take /> });
     let folder_picker = NodeRef::<Input>::new();
     let pick_folder = move |_| {
         if let Some(picker) = folder_picker.get() {
@@ -44,7 +45,7 @@ pub fn Target(destination: Destination) -> impl IntoView {
     };
     let is_empty = move || typed.with(String::is_empty);
     view! {
-        <div class="target" class:adds=adds>
+        <div class="target" class:adds=adds class:compares=compares>
             <textarea
                 aria-label="Paste a log"
                 spellcheck="false"
@@ -66,7 +67,7 @@ pub fn Target(destination: Destination) -> impl IntoView {
                 </div>
             </div>
             <Show when=move || !is_empty()>
-                <button class="button primary target-submit" on:click=move |_| submit()>"Diagnose"</button>
+                <button class="button primary target-submit" on:click=move |_| submit()>{if compares { "Compare" } else { "Diagnose" }}</button>
             </Show>
             {picker}
             <input type="file" hidden node_ref=folder_picker on:change=take />

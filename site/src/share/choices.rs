@@ -1,7 +1,7 @@
 //! What to redact.
 
 use firstfault::internal::share::Kind;
-use firstfault::report::Finding;
+use firstfault::report::{FileRole, Finding};
 use leptos::prelude::*;
 
 use super::draft::Draft;
@@ -25,27 +25,40 @@ pub fn choices(draft: Draft) -> AnyView {
             prop:value=draft.words
             on:input:target=move |event| draft.words.set(event.target().value())
         />
-        {own_lines(draft)}
+        {extras(draft)}
     }
     .into_any()
 }
 
-/// It is offered only if the diagnosis shows any.
-fn own_lines(draft: Draft) -> Option<impl IntoView> {
+/// What is shared only on request. Each is offered only if the diagnosis has any.
+fn extras(draft: Draft) -> Vec<AnyView> {
+    let report = &Job::get().diagnosis.get_untracked().report;
     let shows_lines =
         |finding: &Finding| finding.listing.is_some() || finding.next.iter().any(|step| step.diff.is_some());
-    untrack(|| Job::get().with_report(|report| report.findings.iter().any(shows_lines))).then(|| {
-        view! {
-            <label class="share-keep">
-                <input
-                    type="checkbox"
-                    prop:checked=draft.own_lines
-                    on:change:target=move |event| draft.own_lines.set(event.target().checked())
-                />
-                "Include the lines of my own files that the diagnosis shows"
-            </label>
-        }
-    })
+    let quotes_own =
+        report.changes.iter().flat_map(|change| &change.citations).any(|it| it.role != FileRole::Log);
+    let mut extras = Vec::new();
+    if quotes_own || report.findings.iter().any(shows_lines) {
+        extras.push(extra(draft.own_lines, "Include the lines of my own files that the diagnosis shows"));
+    }
+    if report.comparison.is_some() {
+        extras.push(extra(draft.good_run, "Include the comparison with the good run"));
+    }
+    extras
+}
+
+fn extra(is_shared: RwSignal<bool>, label: &'static str) -> AnyView {
+    view! {
+        <label class="share-keep">
+            <input
+                type="checkbox"
+                prop:checked=is_shared
+                on:change:target=move |event| is_shared.set(event.target().checked())
+            />
+            {label}
+        </label>
+    }
+    .into_any()
 }
 
 fn switch(draft: Draft, kind: Kind) -> impl IntoView {

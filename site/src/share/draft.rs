@@ -24,9 +24,14 @@ pub struct Choices {
     shown: ArcRwSignal<Vec<String>>,
     note: ArcRwSignal<String>,
     own_lines: ArcRwSignal<bool>,
+    good_run: ArcRwSignal<bool>,
 }
 
 impl Choices {
+    pub fn withhold_good_run(&self) {
+        self.good_run.set(false);
+    }
+
     /// Goes on hiding the words that were hidden in a job that has joined this one. Its note fills an empty one.
     pub fn take_in(&self, other: &Self) {
         let mut words = [self.words.get_untracked(), other.words.get_untracked()].to_vec();
@@ -49,6 +54,8 @@ pub struct Draft {
     pub note: RwSignal<String>,
     /// Whether the lines shown of the sender's script, source or input go too.
     pub own_lines: RwSignal<bool>,
+    /// Whether the comparison with the good run does.
+    pub good_run: RwSignal<bool>,
     /// What the worker last made.
     pub share: RwSignal<Option<Arc<Share>>>,
     /// Whether `share` is older than the choices. It must not be passed on then.
@@ -60,7 +67,10 @@ pub struct Draft {
 
 impl Draft {
     /// A draft that is kept up to date while `open` is set.
-    pub fn new(open: RwSignal<bool>, Choices { keep, words, shown, note, own_lines }: Choices) -> Self {
+    pub fn new(
+        open: RwSignal<bool>,
+        Choices { keep, words, shown, note, own_lines, good_run }: Choices,
+    ) -> Self {
         let (session, job, slot) = (Session::get(), Job::get(), Slot::new());
         let draft = Self {
             keep: keep.into(),
@@ -68,6 +78,7 @@ impl Draft {
             shown: shown.into(),
             note: note.into(),
             own_lines: own_lines.into(),
+            good_run: good_run.into(),
             share: RwSignal::new(None),
             stale: RwSignal::new(true),
             failure: RwSignal::new(None),
@@ -84,6 +95,7 @@ impl Draft {
                 redaction: draft.redaction(),
                 view: view_state::capture(job, draft.note.get()),
                 own_lines: draft.own_lines.get(),
+                good_run: draft.good_run.get(),
             };
             let prepare = move || {
                 slot.run(PrepareShare(options), move |share| {

@@ -110,12 +110,15 @@ fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
         }
         rows.extend(gap(report.files.get(*file).map_or(0, |file| file.lines.saturating_sub(last))));
     }
-    if !share.own_lines.is_empty() {
-        rows.push(view! { <p class="share-file">"From your own files"</p> }.into_any());
+    for (heading, lines) in [("From your own files", &share.own_lines), ("Of the good run", &share.good_run)]
+    {
+        if !lines.is_empty() {
+            rows.push(view! { <p class="share-file">{heading}</p> }.into_any());
+        }
+        rows.extend(
+            lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()),
+        );
     }
-    rows.extend(
-        share.own_lines.iter().map(|line| view! { <p><span /> <samp>{marked(line)}</samp></p> }.into_any()),
-    );
     rows
 }
 

@@ -46,7 +46,7 @@ fn row(session: Session, file: &GivenFile, folder: usize) -> AnyView {
         let value = event_target_value(&event);
         let role = FileRole::ALL.iter().find(|role| role.name() == value);
         if let (Some(&role), Some(job)) = (role, untrack(|| session.joinable())) {
-            let choice = Choice { job: None, roles: vec![(name.clone(), role)] };
+            let choice = Choice { roles: vec![(name.clone(), role)], ..Choice::default() };
             session.read(Source { choice, ..Source::default() }, Goal::MoreOf(job));
         }
     };

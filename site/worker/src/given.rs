@@ -110,6 +110,11 @@ impl Given {
         Ok(Self { evidence: survey(files, task).await?, listed: files.to_vec(), ..Self::default() })
     }
 
+    /// The same files, for reading the job of this name.
+    pub fn other_job(&self, name: &str) -> Self {
+        Self { evidence: self.evidence.clone(), wanted: Some(name.to_owned()), ..Self::default() }
+    }
+
     /// Gives files the roles that the user chose, and sees that a log is left.
     pub fn settle(&mut self, roles: &[(String, FileRole)]) -> Result<(), Failure> {
         for (name, role) in roles {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use firstfault::internal::evidence::binaries_for;
+use firstfault::internal::evidence::{binaries_for, warn};
 use firstfault::internal::share::Opened;
 use firstfault::internal::{scheduler_ids, sequel};
 use firstfault::{Analysis, Report, Site, render};
@@ -11,11 +11,11 @@ use firstfault_protocol::{
     AddFiles, Analyse, Diagnosis, Failure, FromLink, JobId, JobTable, LoadSite, Show, SiteInfo, TallyJobs,
 };
 
-use crate::Serve;
 use crate::given::Given;
 use crate::shelf::Shelf;
 use crate::task::Task;
 use crate::text::Text;
+use crate::{Serve, good_run};
 
 thread_local! {
     static SITE: RefCell<Rc<Site>> = RefCell::default();
@@ -127,10 +127,11 @@ impl Serve for LoadSite {
 
 impl Serve for Analyse {
     async fn serve(self, task: &Task) -> Result<Diagnosis, Failure> {
-        let first = task.files.len().saturating_sub(self.added);
-        let (first, added) = task.files.split_at(if first == 0 { task.files.len() } else { first });
+        let (files, good_files) = good_run::split(&task.files, &self.choice);
+        let first = files.len().saturating_sub(self.added);
+        let (first, added) = files.split_at(if first == 0 { files.len() } else { first });
         let mut given = Given::new(first, task).await?;
-        given.wanted = self.choice.job;
+        given.wanted.clone_from(&self.choice.job);
         // A lone file is taken for a log, and stays one. If there is none yet, one may be added.
         _ = given.settle(&[]);
         let joined = given.join(added, task).await?;
@@ -138,6 +139,12 @@ impl Serve for Analyse {
         let mut job = given.read(&Report::default(), task).await?;
         sequel::warn_of_copies(&mut job.analysis, &joined.superseded);
         job.analysis.disown(self.disowned);
+        match good_run::read(&self.choice, good_files, &given, task).await {
+            Ok(good) => good_run::apply(good, &mut job.analysis),
+            Err(Failure::Cancelled) => return Err(Failure::Cancelled),
+            // The job is worth having without it. A warning may be shared, so it does not name the file.
+            Err(_) => warn(&mut job.analysis, &["The good run could not be read. Pick it again.".to_owned()]),
+        }
         Ok(Diagnosis { copies: joined.copies, ..Held { job, given }.install() })
     }
 }
@@ -146,10 +153,12 @@ impl Serve for AddFiles {
     async fn serve(self, task: &Task) -> Result<Diagnosis, Failure> {
         let (mut given, earlier) = with_held(self.job, |held| (held.given.clone(), held.job.report()))?;
         let known = given.evidence.entries.len();
-        let joined = given.join(&task.files, task).await?;
-        given.settle(&self.roles)?;
+        let (files, good_files) = good_run::split(&task.files, &self.choice);
+        let joined = given.join(files, task).await?;
+        given.settle(&self.choice.roles)?;
+        let good = good_run::read(&self.choice, good_files, &given, task).await?;
         let (mut read_again, mut rest) = (None, None);
-        if joined.has_logs || !self.roles.is_empty() {
+        if joined.has_logs || !self.choice.roles.is_empty() {
             read_again = Some(given.read(&earlier, task).await?);
         } else {
             let binaries = with_held(self.job, |held| binaries_for(&given.evidence, &held.job.analysis))?;
@@ -158,13 +167,18 @@ impl Serve for AddFiles {
         with_held(self.job, |held| {
             // Frames may have been disowned while the files were read.
             let earlier = held.job.report();
-            if let Some(job) = read_again {
+            if let Some(mut job) = read_again {
+                job.analysis.keep_good_run(&mut held.job.analysis);
                 held.job = job;
+            }
+            if self.choice.good_run.is_some() {
+                good_run::apply(good, &mut held.job.analysis);
             }
             if let Some(rest) = rest {
                 given.add_the_rest(rest, Vec::new(), &mut held.job.analysis);
             }
             held.given = given;
+            crate::share::forget_learnt();
             sequel::warn_of_copies(&mut held.job.analysis, &joined.superseded);
             sequel::keep_disowned(&mut held.job.analysis, &earlier);
             Diagnosis { copies: joined.copies, ..held.diagnosis() }

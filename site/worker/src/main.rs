@@ -7,6 +7,7 @@ mod catalogue;
 mod chunks;
 mod export;
 mod given;
+mod good_run;
 mod job;
 mod reading;
 mod rehearsal;

@@ -2,6 +2,7 @@
 
 mod check_site;
 mod each;
+mod good;
 mod input;
 mod parallel;
 mod share;
@@ -33,6 +34,9 @@ struct Arguments {
     /// Diagnose this job among the files; with no files, ask Slurm for its output, script and record
     #[arg(long, value_name = "ID")]
     job: Option<String>,
+    /// Compare with a run that worked: its log, folder or archive, or its id. Repeat it for each of several logs
+    #[arg(long, value_name = "FILE")]
+    good: Vec<PathBuf>,
     /// Print the report as one JSON object
     #[arg(long, group = "form")]
     json: bool,
@@ -49,7 +53,7 @@ struct Arguments {
     #[arg(long, value_name = "SITE_TOML")]
     site: Option<PathBuf>,
     /// Diagnose each job among the files, or in a folder, and group the faults; with --json, print a line for each
-    #[arg(long, requires = "files", conflicts_with_all = ["Sharing", "job", "reply", "list", "role"])]
+    #[arg(long, requires = "files", conflicts_with_all = ["Sharing", "job", "good", "reply", "list", "role"])]
     each: bool,
     /// Check a group's rules and run their examples; the status is 1 if there is a mistake
     #[arg(long, value_name = "SITE_TOML", exclusive = true)]
@@ -73,11 +77,19 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     if arguments.each {
         return each::run(&arguments.files, &site, arguments.json);
     }
-    let ticket = ticket(arguments)?;
+    let mut ticket = ticket(arguments)?;
+    let asks_slurm = arguments.files.is_empty() && arguments.job.is_some();
+    let good = good::read(&arguments.good, asks_slurm, &mut ticket, &site)
+        .map_err(|why| format!("--good: {why}"))?;
     if arguments.sharing.is_wanted() {
-        return arguments.sharing.run(&ticket, &site).map(|report| status(&report));
+        return arguments.sharing.run(&ticket, good, &site).map(|report| status(&report));
     }
-    let report = ticket.analyse(&site, &mut ())?.report();
+    ticket.suggests_good_run = good.is_none();
+    let mut analysis = ticket.analyse(&site, &mut ())?;
+    if let Some(good) = good {
+        analysis.compare_with(&good.name, good.analysis);
+    }
+    let report = analysis.report();
     let text = if arguments.json {
         serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
     } else if arguments.reply {
@@ -106,32 +118,34 @@ fn site(arguments: &Arguments) -> Result<Site, String> {
 }
 
 fn ticket(arguments: &Arguments) -> Result<Ticket, String> {
-    let (mut wanted, mut warnings, mut ids, mut caveat) = Default::default();
-    let mut evidence = match (&arguments.files[..], &arguments.job) {
-        ([], Some(job)) => {
-            let asked = slurm::ask(job)?;
-            let mut evidence = input::gather(&asked.paths)?;
-            for (name, bytes) in asked.texts {
-                input::admit_bytes(&mut evidence, name, bytes);
-            }
-            (warnings, ids, caveat) = (asked.warnings, asked.ids, asked.caveat);
-            evidence
-        }
+    let mut ticket = match (&arguments.files[..], &arguments.job) {
+        ([], Some(job)) => ask_slurm(job)?,
         ([], None) if io::stdin().is_terminal() => {
             return Err("give a log file or a job's folder, or pipe a log in; --help says more".to_owned());
         }
-        ([], None) => input::gather(&["-".into()])?,
-        (files, job) => {
-            wanted = job.clone();
-            input::gather(files)?
-        }
+        ([], None) => Ticket::unsettled(input::gather(&["-".into()])?),
+        (files, job) => Ticket { wanted: job.clone(), ..Ticket::unsettled(input::gather(files)?) },
     };
     for (name, role) in &arguments.role {
-        if !evidence.set_role(name, *role) {
+        if !ticket.evidence.set_role(name, *role) {
             return Err(format!("--role: no file that can be read is called {name}"));
         }
     }
-    Ok(Ticket { wanted, ids, warnings, caveat, ..Ticket::of(evidence)? })
+    ticket.settled()
+}
+
+fn ask_slurm(job: &str) -> Result<Ticket, String> {
+    let asked = slurm::ask(job)?;
+    let mut evidence = input::gather(&asked.paths)?;
+    for (name, bytes) in asked.texts {
+        input::admit_bytes(&mut evidence, name, bytes);
+    }
+    Ok(Ticket {
+        ids: asked.ids,
+        warnings: asked.warnings,
+        caveat: asked.caveat,
+        ..Ticket::unsettled(evidence)
+    })
 }
 
 fn file_and_role(text: &str) -> Result<(String, FileRole), String> {

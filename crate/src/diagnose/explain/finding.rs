@@ -212,6 +212,7 @@ fn aside(case: &Case) -> Option<&str> {
         Weight::Excused(Excuse::CompletedEarlier) => "The run had already completed.",
         Weight::Excused(Excuse::CarriedOn) => "The run carried on well past it.",
         Weight::Excused(Excuse::NoDeath) => "Nothing shows that the run stopped because of it.",
+        Weight::Excused(Excuse::InGoodRun) => "The good run printed this too.",
         Weight::Excused(Excuse::CutShort) => {
             "A process that crashes or is killed frees nothing, so its leaks mean nothing."
         }

@@ -69,6 +69,8 @@ impl Diagnosis<'_> {
             wanted_binaries: gaps.wanted_binaries,
             environment: self.job.profile.components.clone(),
             progress: course::series(self),
+            changes: Vec::new(),
+            comparison: None,
             worth_reading: if self.primary().is_none() { worth_reading(self.job) } else { Vec::new() },
             warnings: self.warnings(has_name_past_limit),
             files: self
@@ -113,8 +115,10 @@ impl Diagnosis<'_> {
 fn worth_reading(job: &Job) -> Vec<Span> {
     let ends = job.completions().take(ENDINGS).map(|fold| fold.event.extent.span);
     let files = job.files.iter().enumerate();
-    let lines =
-        files.flat_map(|(index, file)| file.worth_reading.iter().map(move |&line| Span::line(index, line)));
+    let lines = files.flat_map(|(index, file)| {
+        let unfamiliar = file.worth_reading.iter().filter(|line| !file.familiar.contains(line));
+        unfamiliar.map(move |&line| Span::line(index, line))
+    });
     let mut spans: Vec<_> = ends.chain(lines).take(limits::WORTH_READING).collect();
     spans.sort_unstable();
     spans.dedup();

@@ -7,6 +7,7 @@ use crate::diagnose::Candidate;
 use crate::job::{Fold, Job};
 use crate::knowledge::{Nature, Topic, Trait};
 use crate::limits;
+use crate::read::Signs;
 use crate::report::{Class, Confidence, Outcome, Span};
 use crate::text::Order;
 
@@ -79,6 +80,12 @@ pub fn outcome(cases: &[Case], job: &Job) -> Outcome {
     }
 }
 
+/// Whether a message that no rule knows is noise, because the good run printed it too.
+pub fn is_familiar_guess(guess: &Candidate) -> bool {
+    let ended_the_run = |signs: &Signs| signs.is_blamed || (signs.is_announced && signs.stop_follows);
+    guess.fold.is_familiar && !guess.event().signs.as_deref().is_some_and(ended_the_run)
+}
+
 /// Whether a message that no rule knows shows that the run ended there.
 fn is_last_word(case: &Case) -> bool {
     let Some(signs) = &case.event().signs else { return false };
@@ -92,11 +99,22 @@ impl Run<'_> {
             return Weight::Excused(Excuse::FalseAlarm);
         }
         let Some(standing) = Standing::of(candidate) else { return Weight::Harmless };
+        if candidate.fold.is_familiar && !self.died_of(candidate) {
+            return Weight::Excused(Excuse::InGoodRun);
+        }
         match self.excuse_for(candidate) {
             Some(excuse) => Weight::Excused(excuse),
             None if self.outlived_error(candidate) => Weight::Counts(standing.max(Standing::Survived)),
             None => Weight::Counts(standing),
         }
+    }
+
+    /// Whether the log shows that the run ended of it, whatever another run survived.
+    fn died_of(&self, candidate: &Candidate) -> bool {
+        let last = candidate.fold.last;
+        let is_last =
+            self.job.files[last.file].work_after(last.last_line) == 0 && self.completions.is_empty();
+        is_death(candidate) || candidate.event().has_sticky_error() || (is_exception(candidate) && is_last)
     }
 
     fn excuse_for(&self, candidate: &Candidate) -> Option<Excuse> {

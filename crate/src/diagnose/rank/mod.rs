@@ -66,6 +66,8 @@ pub enum Excuse {
     CompletedEarlier,
     CarriedOn,
     NoDeath,
+    /// A run that worked printed it too.
+    InGoodRun,
     /// A leak in a process that never got to free anything.
     CutShort,
     OnlyATotal,
@@ -78,7 +80,9 @@ pub enum Excuse {
 impl Ranking {
     pub fn of(inputs: Inputs<'_>) -> Self {
         let gathered = candidates::gather(inputs);
-        let guess = scorer::pick(gathered.guesses, &gathered.candidates);
+        let (familiar, guesses): (Vec<_>, Vec<_>) =
+            gathered.guesses.into_iter().partition(fate::is_familiar_guess);
+        let guess = scorer::pick(guesses, &gathered.candidates);
         let guess = guess.filter(|guess| {
             guess.confidence != Confidence::Possible || !inputs.job.is_recorded_as_completed()
         });
@@ -130,6 +134,14 @@ impl Ranking {
         if cases.iter().any(is_their_effect) {
             cases.retain(|case| case.role == Role::Primary || !case.rule().is(Trait::Course));
         }
+        let is_alarming =
+            |guess: &Candidate| guess.event().signs.as_ref().is_some_and(|signs| signs.tone.is_alarming());
+        cases.extend(familiar.into_iter().filter(is_alarming).take(limits::FAMILIAR_MESSAGES).map(
+            |candidate| {
+                let weight = Weight::Excused(Excuse::InGoodRun);
+                Case { candidate, weight, role: Role::Noise, guessed: Some(Confidence::Likely) }
+            },
+        ));
         let outcome = fate::outcome(&cases, inputs.job);
         records::join(&mut cases, gathered.rows, outcome, inputs.job);
         cases.order_by(|case| {

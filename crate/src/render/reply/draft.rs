@@ -15,6 +15,8 @@ pub enum Section {
     Quote,
     Listing,
     Cause,
+    /// What differs from the run that worked.
+    Change,
     Rival,
     /// A request for what would settle the matter.
     Question,

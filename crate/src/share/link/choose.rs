@@ -40,6 +40,7 @@ pub fn rank_lines(report: &Report, findings: &[usize], view: &View) -> Ranking {
     view.lines.iter().for_each(|span| needs.raise(span, 40, Need::Selected));
     report.worth_reading.iter().for_each(|span| needs.raise(span, 10, Need::Report));
     needs.claims(&report.missing, Need::Others);
+    needs.claims(&report.changes, Need::Others);
     for span in report.environment.iter().filter_map(|component| component.evidence.first()) {
         needs.raise(span, 1, Need::Others);
     }

@@ -6,6 +6,7 @@ mod choose;
 mod codec;
 mod compare;
 mod from_files;
+mod good_run;
 mod hidden;
 mod names;
 mod opened;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::choose::is_map_row;
 pub use self::codec::{LinkError, decode as link_payload, encode as link_fragment, is_link};
-pub(super) use self::from_files::is_from_files;
+pub(super) use self::from_files::{is_from_files, rests_on_files};
 pub use self::opened::{LeftOut, Opened};
 use self::summarise::{Lost, summarise};
 use super::Replaced;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::names::Named;
 use super::stored::{self, Summary};
 use super::summarise::disowned_keys;
-use super::{LinkError, View, codec, from_files, hidden, verdict};
+use super::{LinkError, View, codec, from_files, good_run, hidden, verdict};
 use crate::diagnose::Explained;
 use crate::present::NoFault;
 use crate::read::origin::display_text;
@@ -92,6 +92,7 @@ impl Opened {
         report.missing = own.missing;
         report.environment = own.environment;
         report.wanted_binaries = own.wanted_binaries;
+        good_run::restore(&self.summary, &mut report);
         hidden::apply(&self.summary, &statements, &mut report);
         for (finding, stored) in report.findings.iter_mut().zip(&self.summary.findings) {
             finding.notes.extend(verdict::rank_notes(stored, &finding.evidence));

@@ -51,6 +51,8 @@ stored! {
         steps: Vec<Step>,
         /// Only if the sender chose to share their own lines.
         listing: Option<Listing>,
+        /// Only if the sender chose to share it.
+        good_run: Option<GoodRun>,
         view: View,
         /// The kinds that were replaced. The first releases did not say.
         redacted: Option<Vec<String>>,
@@ -64,6 +66,15 @@ stored! {
         text: String,
         confidence: String,
         evidence: Vec<Run>,
+    }
+
+    /// The comparison with a run that worked, in the words of the sender's copy.
+    struct GoodRun {
+        name: String,
+        doubts: Vec<Remark>,
+        changes: Vec<Remark>,
+        more_changes: u64,
+        notes: Vec<Remark>,
     }
 
     /// A step in the words of the sender's copy.

@@ -62,6 +62,7 @@ pub fn summarise(
         remarks: remarks.iter().map(|lost| numbering.remark(lost)).collect(),
         steps: report.primary().map(from_files::steps).unwrap_or_default(),
         listing: report.primary().and_then(from_files::listing),
+        good_run: super::good_run::store(report, &|spans| numbering.runs(spans)),
         view: stored::View {
             finding: view.finding.and_then(|index| numbering.index(index)),
             lines: view.lines.and_then(|span| numbering.run(&span)),

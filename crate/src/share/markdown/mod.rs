@@ -8,7 +8,7 @@ use self::evidence::evidence;
 use super::Replaced;
 use super::urls::as_written;
 use crate::limits;
-use crate::present::{NoFault, listing_rows};
+use crate::present::{NoFault, comparison_claims, listing_rows};
 use crate::report::{Claim, Confidence, Excerpt, Finding, Location, Owner, Report, Role};
 use crate::text::{clipped, counted};
 
@@ -36,7 +36,7 @@ pub fn render(sent: Sent, lines: &[Excerpt]) -> String {
     if let Some(finding) = report.primary() {
         sections.extend([summary(finding), listing(finding), stack(finding)]);
     }
-    sections.extend([environment(report), others(report)]);
+    sections.extend([changes(report), environment(report), others(report)]);
     sections.push(list("Missing from the log", report.missing.iter().take(4).map(claim)));
     sections.extend(report.primary().map(next_steps));
 
@@ -175,6 +175,10 @@ fn stack(finding: &Finding) -> String {
         more => rows += &format!("      and {}\n", counted(more, "more frame")),
     }
     format!("**Stack** (`>` marks the application's own code)\n\n{}", fenced("text", &rows))
+}
+
+fn changes(report: &Report) -> String {
+    list("Since a run that worked", comparison_claims(report).map(claim))
 }
 
 fn environment(report: &Report) -> String {

@@ -7,8 +7,8 @@ use super::word::words;
 use super::{Learnt, Marked, Redaction, Redactor, Voice};
 use crate::Site;
 use crate::report::{
-    Citation, Claim, Class, Component, Excerpt, Fact, Finding, Frame, Listing, Location, LogFile, Mark,
-    Report, Responsibility, Series, Step,
+    Citation, Claim, Class, Comparison, Component, Excerpt, Fact, Finding, Frame, Listing, Location, LogFile,
+    Mark, Report, Responsibility, Series, Step,
 };
 use crate::text::base_name;
 
@@ -102,6 +102,8 @@ fn strings(report: &mut Report, visit: Visit) {
         wanted_binaries,
         environment,
         progress,
+        changes,
+        comparison,
         warnings,
         files,
         inventory,
@@ -132,6 +134,11 @@ fn strings(report: &mut Report, visit: Visit) {
         for Mark { label, kind: _, x: _, until: _, evidence: _ } in marks {
             visit(label, Voice::Ours);
         }
+    }
+    changes.iter_mut().for_each(|claim| claim_strings(claim, visit));
+    if let Some(Comparison { name, doubts, notes }) = comparison {
+        visit(name, Voice::FileName);
+        doubts.iter_mut().chain(notes).for_each(|claim| claim_strings(claim, visit));
     }
     files.iter_mut().for_each(|LogFile { name, lines: _ }| visit(name, Voice::FileName));
 }

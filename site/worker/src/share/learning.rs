@@ -17,6 +17,11 @@ thread_local! {
     static LAST: RefCell<(Vec<Weak<Text>>, Rc<Learnt>)> = RefCell::default();
 }
 
+/// For when a job has more to learn from than its logs: a good run, or documents to compare.
+pub fn forget_learnt() {
+    LAST.take();
+}
+
 /// The job on show, ready to be redacted.
 pub struct Studied {
     pub report: Report,
@@ -35,6 +40,7 @@ impl Studied {
             return Ok(studied);
         }
         let mut learner = Learner::new(&site());
+        with_job(|job| learner.learn_good_run(&job.analysis))?;
         let mut unread: u64 = studied.report.files.iter().map(|file| file.lines).sum();
         let mut learn = |_, _, raw: &str| {
             learner.learn(raw);

@@ -8,7 +8,7 @@ use firstfault::internal::share::{Opened, Share};
 use firstfault::report::Span;
 use firstfault_protocol::{Diagnosis, Failure, OpenLink, PrepareShare};
 
-pub use self::learning::Studied;
+pub use self::learning::{Studied, forget_learnt};
 use crate::Serve;
 use crate::job::{Job, site};
 use crate::task::Task;

@@ -16,14 +16,14 @@ use firstfault::internal::evidence::{
     self, ARCHIVE_PASSES, Chosen, DOCUMENT_BYTES, EARLIER_JOBS, Entry, Evidence, JobFiles, Place, Trouble,
     UNPACKED_BYTES, why,
 };
-use firstfault::internal::present::{Tally, first_and_more};
+use firstfault::internal::present::{ManyJobs, Tally, first_and_more};
 use firstfault::internal::shell_word;
 use firstfault::{Analyser, Analysis, Site};
 
 pub use contents::read_each;
 pub use gather::{Origin, admit_bytes, admit_file, gather, last_written};
 
-use crate::parallel;
+use crate::{good, parallel};
 
 const STANDARD_INPUT: &str = "stdin";
 const CHUNK_BYTES: usize = 64 << 10;
@@ -59,34 +59,69 @@ pub struct Ticket {
     pub warnings: Vec<String>,
     /// What of that a reply must say first.
     pub caveat: &'static str,
+    /// Whether to look for an earlier job that worked.
+    pub suggests_good_run: bool,
+}
+
+/// The job to read, among a ticket's.
+pub struct Pick {
+    pub index: usize,
+    /// How many jobs were meant: more than one are the tasks of an array.
+    candidates: usize,
+    tasks: Option<ManyJobs>,
 }
 
 impl Ticket {
     /// The latest job among these files.
-    pub fn of(mut evidence: Evidence<Origin>) -> Result<Self, String> {
-        evidence.require_log()?;
-        Ok(Self { evidence, wanted: None, ids: Vec::new(), warnings: Vec::new(), caveat: "" })
+    pub fn of(evidence: Evidence<Origin>) -> Result<Self, String> {
+        Self::unsettled(evidence).settled()
+    }
+
+    /// The same, while the files' roles may still change.
+    pub fn unsettled(evidence: Evidence<Origin>) -> Self {
+        let (wanted, ids, warnings, caveat, suggests_good_run) = Default::default();
+        Self { evidence, wanted, ids, warnings, caveat, suggests_good_run }
+    }
+
+    /// Sees that there is a log to read.
+    pub fn settled(mut self) -> Result<Self, String> {
+        self.evidence.require_log()?;
+        Ok(self)
+    }
+
+    pub fn choose(&self, jobs: &[JobFiles], site: &Site) -> Result<Pick, String> {
+        let candidates = evidence::candidates(jobs, self.wanted.as_deref());
+        let (index, tasks) = match candidates[..] {
+            [] if jobs.len() == 1 && jobs[0].id().is_none() => (0, None),
+            [] => return Err(self.no_such_job(jobs)),
+            [index] => (index, None),
+            _ => {
+                let tasks = self.tally(jobs, &candidates, site).finish();
+                (evidence::representative(&candidates, &tasks), Some(tasks))
+            }
+        };
+        Ok(Pick { index, candidates: candidates.len(), tasks })
     }
 
     pub fn analyse(&self, site: &Site, onlooker: &mut dyn Onlooker) -> Result<Analysis, String> {
         let jobs = self.evidence.submissions();
-        let candidates = evidence::candidates(&jobs, self.wanted.as_deref());
-        let (index, tasks) = match candidates[..] {
-            [] if jobs.len() == 1 && jobs[0].id().is_none() => (0, None),
-            [] => return Err(self.no_such_job(&jobs)),
-            [index] => (index, None),
-            _ => {
-                let tasks = self.tally(&jobs, &candidates, site).finish();
-                (evidence::representative(&candidates, &tasks), Some(tasks))
-            }
-        };
+        let Pick { index, candidates, tasks } = self.choose(&jobs, site)?;
         let chosen = Chosen { jobs: &jobs, is_in_order: true, index, tasks: tasks.as_ref() };
         let (mut analysis, troubles) =
             analyse(&self.evidence, chosen.job(), &self.ids_of(chosen.job()), site, onlooker)?;
         chosen.describe(&self.evidence, troubles, &mut analysis);
         evidence::warn(&mut analysis, &self.warnings);
-        if self.wanted.is_none() && jobs.len() > candidates.len() && analysis.report().primary.is_none() {
-            evidence::warn(&mut analysis, self.earlier_fault(&jobs, candidates.len(), site).as_slice());
+        if jobs.len() <= candidates {
+            return Ok(analysis);
+        }
+        let has_fault = analysis.report().primary.is_some();
+        if !has_fault && self.wanted.is_none() {
+            evidence::warn(&mut analysis, self.earlier_fault(&jobs, candidates, site).as_slice());
+        } else if has_fault
+            && self.suggests_good_run
+            && let Some(job) = good::success_among(self, &jobs, candidates.max(index + 1), site)
+        {
+            evidence::suggest_good_run(&mut analysis, job);
         }
         Ok(analysis)
     }
@@ -117,7 +152,7 @@ impl Ticket {
         ))
     }
 
-    fn tally(&self, jobs: &[JobFiles], candidates: &[usize], site: &Site) -> Tally {
+    pub fn tally(&self, jobs: &[JobFiles], candidates: &[usize], site: &Site) -> Tally {
         let mut tally = Tally::default();
         let is_packed = |at: &&usize| {
             jobs[**at]

@@ -9,6 +9,7 @@ use firstfault::internal::share::{Kind, Learnt, LogWriter, Options, Redaction, S
 use firstfault::{Report, Site};
 
 use self::passes::FirstPass;
+use crate::good::Good;
 use crate::input::Ticket;
 use crate::{complain, print};
 
@@ -37,6 +38,9 @@ pub struct Sharing {
     /// Also share the lines of your script, source or input that the diagnosis shows
     #[arg(long, requires = "shared", conflicts_with = "redacted")]
     own_lines: bool,
+    /// Also share the comparison with the run that --good gives
+    #[arg(long, requires = "shared", requires = "good", conflicts_with = "redacted")]
+    share_good: bool,
     /// Add a note, shown as your words
     #[arg(long, value_name = "TEXT", requires = "shared")]
     note: Option<String>,
@@ -49,9 +53,18 @@ impl Sharing {
     }
 
     /// Analyses the job, and prints that form.
-    pub fn run(&self, ticket: &Ticket, site: &Site) -> Result<Report, String> {
+    pub fn run(&self, ticket: &Ticket, good: Option<Good>, site: &Site) -> Result<Report, String> {
         let mut first_pass = FirstPass::new(site, self.redacted);
-        let report = ticket.analyse(site, &mut first_pass)?.report();
+        let mut analysis = ticket.analyse(site, &mut first_pass)?;
+        if let Some(good) = good {
+            analysis.compare_with(&good.name, good.analysis);
+            if self.share_good {
+                first_pass.learner.learn_good_run(&analysis);
+            } else if !self.redacted {
+                complain("The comparison with the good run is left out. --share-good puts it in.");
+            }
+        }
+        let report = analysis.report();
         // What is shared says nothing of the other jobs, so the sender must be told here.
         if let Some(choice) = report.inventory.as_ref().and_then(|inventory| inventory.choice.as_ref()) {
             for remark in [choice].into_iter().chain(&report.warnings) {
@@ -81,6 +94,7 @@ impl Sharing {
             redaction,
             view: View { note: self.note.clone().unwrap_or_default(), ..View::default() },
             own_lines: self.own_lines,
+            good_run: self.share_good,
         };
         let share = Share::new(report, learnt, &options, site).map_err(|error| error.to_string())?;
         for warning in &share.warnings {

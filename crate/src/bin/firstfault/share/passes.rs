@@ -14,7 +14,7 @@ use crate::written;
 
 /// Learns beside the analysis.
 pub struct FirstPass {
-    learner: Learner,
+    pub learner: Learner,
     lines: Lines,
     /// `None` if the logs will not be read again.
     logs: Option<Vec<Log>>,

@@ -1,0 +1,207 @@
+//! The values that differ between lines that both runs print.
+
+use std::ops::Range;
+
+use super::change::{Change, Kind, QUOTED_BYTES, quoted, went};
+use super::hunks::{self, Hunk};
+use super::judge::{Judged, Site, text_of};
+use super::modules::is_list;
+use super::pairing::Pairing;
+use super::sample::{Row, Sample};
+use super::token::Sort;
+use super::words::{MEMBERS, is_in};
+use crate::text::counted;
+
+/// A kind of line that comes no more often may be the setting of each of a run's stages.
+const STAGES: usize = 4;
+/// One that comes this often, with a number that only rises, shows the run at work.
+const PROGRESS_ROWS: usize = 5;
+/// Tokens quoted on each side of a difference in a long line.
+const CONTEXT_TOKENS: usize = 3;
+/// A pair of values with this many characters is not met twice by chance.
+const DISTINCTIVE_BYTES: usize = 8;
+
+pub fn changes(pairing: &Pairing<'_>, is_written: bool, all: &mut Vec<Change>) {
+    let Pairing { good, ours, .. } = *pairing;
+    let work_starts =
+        (0..ours.groups.len()).find(|&group| is_progress(ours, group)).map(|group| ours.first_of(group).at);
+    for (group, partner) in pairing.partners.iter().enumerate() {
+        let Some(partner) = *partner else { continue };
+        let (old, new) = (good.first_of(partner), ours.first_of(group));
+        let has_path = new.tokens.iter().any(|token| token.sort == Sort::Path);
+        if !is_written && (new.telling_words() == 0 && !has_path || is_list(old) || is_list(new)) {
+            continue;
+        }
+        let is_late =
+            |row: &Row| work_starts.is_some_and(|start| start.file == row.at.file && start < row.at);
+        let is_steady =
+            |hunk: &Hunk| is_constant(good, partner, &hunk.old) && is_constant(ours, group, &hunk.new);
+        let mut hunks = joined_dates(old, hunks::between(old, new).hunks);
+        hunks.retain(is_steady);
+        describe(&Rows { old, new, is_written, may_be_result: is_late(new) }, &hunks, all);
+        all.extend(members(pairing, group, partner));
+
+        // Of a few stages, or of a table, one row may differ from the good run's in the same place.
+        let known: Vec<_> =
+            good.rows_of(partner).take(crate::limits::UNPAIRED_LINES).map(Row::content).collect();
+        let pairs = good.rows_of(partner).zip(ours.rows_of(group)).take(known.len());
+        let pairs: Vec<_> = pairs.filter(|(old, new)| !old.is_after_gap && !new.is_after_gap).collect();
+        let odd: Vec<_> = pairs.iter().filter(|(old, new)| old.content() != new.content()).collect();
+        let is_table =
+            odd.len() <= STAGES && (is_written || known.len() <= STAGES || 2 * odd.len() < pairs.len());
+        for &(old, new) in odd.into_iter().filter(|_| is_table) {
+            if is_written || !known.contains(&new.content()) {
+                let mut hunks = hunks::between(old, new).hunks;
+                hunks.retain(|hunk| !is_steady(hunk));
+                describe(&Rows { old, new, is_written, may_be_result: true }, &hunks, all);
+            }
+        }
+    }
+}
+
+fn is_progress(sample: &Sample, group: usize) -> bool {
+    let rows: Vec<_> = sample.rows_of(group).take(PROGRESS_ROWS).collect();
+    let varies = |at: usize| rows.windows(2).all(|pair| pair[0].token(at) != pair[1].token(at));
+    let first = rows[0];
+    let is_counter = |&at: &usize| {
+        first.tokens[at].sort == Sort::Number && !is_in(MEMBERS, first.token(at.wrapping_sub(1)))
+    };
+    rows.len() == PROGRESS_ROWS
+        && (0..first.tokens.len()).filter(is_counter).filter(|&at| varies(at)).count() > 1
+}
+
+fn is_constant(sample: &Sample, group: usize, tokens: &Range<usize>) -> bool {
+    let first = sample.first_of(group);
+    tokens.clone().all(|at| sample.rows_of(group).all(|row| row.token(at) == first.token(at)))
+}
+
+/// The day, the month and the year of one date are one difference.
+fn joined_dates(old: &Row, mut hunks: Vec<Hunk>) -> Vec<Hunk> {
+    let is_dated = |tokens: Range<usize>| {
+        old.tokens[tokens].iter().all(|it| matches!(it.sort, Sort::Date | Sort::Clock))
+    };
+    hunks.dedup_by(|next, last| {
+        let is_one = !last.old.is_empty() && !next.old.is_empty() && is_dated(last.old.start..next.old.end);
+        if is_one {
+            (last.old.end, last.new.end) = (next.old.end, next.new.end);
+        }
+        is_one
+    });
+    hunks
+}
+
+/// Where each rank, thread or GPU says hello, the lines show how many there are.
+fn members(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change> {
+    let (old, new) = (pairing.good.first_of(partner), pairing.ours.first_of(group));
+    let at = (1..new.tokens.len())
+        .find(|&at| new.tokens[at].sort == Sort::Number && is_in(MEMBERS, new.token(at - 1)))?;
+    let count = |sample: &Sample, group: usize| {
+        let mut is_seen = vec![false; sample.groups[group].rows.len()];
+        for row in sample.rows_of(group) {
+            *is_seen.get_mut(row.token(at).parse::<usize>().ok().filter(|_| !row.is_after_gap)?)? = true;
+        }
+        let count = is_seen.iter().take_while(|&&is_seen| is_seen).count();
+        (!is_seen[count..].contains(&true)).then_some(count as u64)
+    };
+    let (before, now) = (count(pairing.good, partner)?, count(pairing.ours, group)?);
+    if before == now || new.token(at + 1) == "of" {
+        return None;
+    }
+    let noun = new.token(at - 1);
+    let text = format!(
+        "Lines such as {} name {}, where the good run's name {before}.",
+        quoted(&new.text),
+        counted(now, noun)
+    );
+    // A run that stopped early may only have had no time for the rest.
+    let bonus = if now < before { -22 } else { -8 };
+    Some(Change { bonus, ..Change::new(Kind::Parallelism, text, noun, Some(new.at), Some(old.at)) })
+}
+
+struct Rows<'a> {
+    old: &'a Row,
+    new: &'a Row,
+    is_written: bool,
+    may_be_result: bool,
+}
+
+/// Each value that has its own name is one change, and all the others together are one.
+fn describe(rows: &Rows<'_>, hunks: &[Hunk], all: &mut Vec<Change>) {
+    let Rows { old, new, is_written, may_be_result } = *rows;
+    let mut unnamed: Option<(Change, Hunk)> = None;
+    for hunk in hunks {
+        let site = Site { old, new, hunk, is_written, may_be_result };
+        let Some(Judged { kind, bonus, name }) = site.judge() else { continue };
+        let (before, now) = site.values();
+        let about = text_of(new, &(name.start..(hunk.new.end + 1).min(new.tokens.len())));
+        let values = (before.len() + now.len() >= DISTINCTIVE_BYTES
+            && before.contains(|c: char| c.is_ascii_digit()))
+        .then(|| (before.to_owned(), now.to_owned()));
+        let mut change =
+            Change { bonus, values, ..Change::new(kind, String::new(), about, Some(new.at), Some(old.at)) };
+        if !is_written && !name.is_empty() && is_whole_value(&site) {
+            change.text = if site.is_numeric() {
+                went(
+                    &quoted(text_of(new, &name)),
+                    &with_unit(old, hunk.old.start),
+                    &with_unit(new, hunk.new.start),
+                )
+            } else {
+                // Its name is what shows redaction that a word is private.
+                let field = |row: &Row, value: &Range<usize>| {
+                    quoted(text_of(row, &(value.start.saturating_sub(name.len())..value.end)))
+                };
+                format!("{} became {}.", field(old, &hunk.old), field(new, &hunk.new))
+            };
+            all.push(change);
+        } else if let Some((best, reach)) = &mut unnamed {
+            (reach.old.end, reach.new.end) = (hunk.old.end, hunk.new.end);
+            if change.weight(None, &[]) > best.weight(None, &[]) {
+                (best.kind, best.bonus) = (kind, bonus);
+            }
+            best.values = None;
+            best.about.extend([" ", about]);
+        } else {
+            unnamed = Some((change, hunk.clone()));
+        }
+    }
+    if let Some((mut change, reach)) = unnamed {
+        change.text = format!("{} became {}.", around(old, &reach.old), around(new, &reach.new));
+        all.push(change);
+    }
+}
+
+/// Whether the hunk is all that its name is set to.
+fn is_whole_value(site: &Site<'_>) -> bool {
+    let is_whole = |row: &Row, value: &Range<usize>| {
+        let end = value.end + usize::from(has_unit(row, value.start));
+        let next_name = (end + 1..=end + 2).any(|at| row.is_assigned(at));
+        !value.is_empty() && row.is_assigned(value.start) && (ends_field(row, end) || next_name)
+    };
+    is_whole(site.old, &site.hunk.old) && is_whole(site.new, &site.hunk.new)
+}
+
+fn ends_field(row: &Row, at: usize) -> bool {
+    at >= row.tokens.len() || row.gap_before(at).contains([',', ';', '|'])
+}
+
+fn has_unit(row: &Row, at: usize) -> bool {
+    let is = |at: usize, sort: Sort| row.tokens.get(at).is_some_and(|token| token.sort == sort);
+    is(at, Sort::Number) && is(at + 1, Sort::Word) && row.gap_before(at + 1) == " " && ends_field(row, at + 2)
+}
+
+fn with_unit(row: &Row, at: usize) -> String {
+    text_of(row, &(at..at + 1 + usize::from(has_unit(row, at)))).to_owned()
+}
+
+/// The row without a time at its start, or of a long one the part with these tokens.
+fn around(row: &Row, tokens: &Range<usize>) -> String {
+    let first = (0..tokens.start).find(|&at| !row.tokens[at].sort.is_fleeting()).unwrap_or(tokens.start);
+    let start = if first == 0 { 0 } else { row.tokens.get(first).map_or(0, |token| token.range.start) };
+    if row.text.len() - start <= QUOTED_BYTES {
+        return quoted(&row.text[start..]);
+    }
+    let part =
+        tokens.start.saturating_sub(CONTEXT_TOKENS)..(tokens.end + CONTEXT_TOKENS).min(row.tokens.len());
+    quoted(text_of(row, &part))
+}

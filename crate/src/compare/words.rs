@@ -1,0 +1,73 @@
+//! The words that show what a value is. Each list is in lower case, with spaces between its words.
+
+pub const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july \
+    august september october november december";
+pub const WEEKDAYS: &str =
+    "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday";
+pub const TIME_ZONES: &str = "am pm utc gmt bst cet cest eet eest wet west msk ist jst kst hkt sgt aest aedt nzst nzdt \
+    est edt cst cdt mst mdt pst pdt";
+pub const NOT_FINITE: &str = "nan -nan +nan inf -inf +inf infinity -infinity +infinity";
+pub const LOG_LEVELS: &str = "info debug trace note notice warn warning error";
+
+/// The last word of the name of a value that is new in every run.
+pub const IDENTIFIERS: &str = "id ids pid ppid tid uid gid jobid job jobs uuid guid port session hash key token secret \
+    password nonce timestamp stamp date pids addr address ip url serial stepid";
+/// Before a number, these say which one is speaking.
+pub const MEMBERS: &str = "rank task process proc thread gpu device node worker pe core socket";
+pub const HOSTS: &str = "host hosts hostname node nodes nodelist nodename machine master server on";
+/// They are measured, and differ between any two runs.
+pub const TIMINGS: &str = "time times timing timings timer elapsed wall walltime wallclock clock cputime took spent \
+    duration runtime second seconds sec secs s ms us ns min mins minutes hours speed throughput performance eta \
+    remaining real user sys bandwidth latency flops gflops tflops mflops uptime load utilization util efficiency \
+    imbalance cpu mhz bogomips";
+/// With one of these, a time is a setting.
+pub const TIME_SETTINGS: &str = "timestep dt limit timelimit timeout interval every requested simulation simulated \
+    end final stop max maximum tau delta";
+/// They are measured too, but a large difference tells something.
+pub const AMOUNTS: &str = "used free available avail usage rss maxrss peak allocated allocation resident";
+/// What a run works out.
+pub const RESULTS: &str = "loss energy residual accuracy acc error err norm score misfit result checksum sum mean \
+    average ave avg converged";
+
+pub const VERSIONS: &str = "version ver release revision rev commit git build built compiled patch driver";
+pub const PARALLEL: &str = "ranks nranks procs nprocs nproc processes processors tasks ntasks threads nthreads gpus \
+    ngpus cpus ncpus cores nodes nnodes workers devices pes world np omp openmp mpi";
+pub const HARDWARE: &str = "partition queue architecture arch capability nvidia tesla geforce instinct xeon epyc \
+    constraint gres";
+pub const SOFTWARE_FOLDERS: &str = "bin lib lib64 libexec envs venv conda miniconda anaconda opt sw apps software \
+    modules spack packages so sif executable exe python";
+pub const TEMPORARY_FOLDERS: &str = "tmp temp tmpdir shm spool";
+/// Where a run writes changes from run to run, and is seldom why it failed.
+pub const INCIDENTAL: &str = "seed output out outdir log logs logging logfile save saving saved writing wrote name \
+    title cwd pwd workdir directory dir verbose verbosity print";
+
+pub const OF_MEMORY: &str = "batch bs size mem memory cache buffer grid mesh resolution length len seq atoms particles \
+    cells workers tasks ranks precision dtype model hidden layers";
+pub const OF_NUMERICS: &str = "step timestep dt cfl courant lr learning rate tolerance tol precision dtype amp mixing \
+    temperature cutoff relaxation omega damping clip solver smearing";
+pub const OF_DURATION: &str =
+    "steps nsteps epochs iterations threads ranks tasks nodes gpus limit time size grid mesh";
+
+pub fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub fn any_in(list: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| is_in(list, word))
+}
+
+/// Adds the runs of letters in `text`, with `camelCase` taken apart.
+pub fn split<'a>(text: &'a str, words: &mut Vec<&'a str>) {
+    for mut word in text.split(|c: char| !c.is_ascii_alphabetic()) {
+        let is_hump = |three: &[u8]| {
+            three[0].is_ascii_lowercase() && three[1].is_ascii_uppercase() && three[2].is_ascii_lowercase()
+        };
+        while let Some(hump) = word.as_bytes().windows(3).position(is_hump) {
+            words.push(&word[..=hump]);
+            word = &word[hump + 1..];
+        }
+        if !word.is_empty() {
+            words.push(word);
+        }
+    }
+}
