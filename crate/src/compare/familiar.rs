@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::sample::{Sample, wording};
 use super::token::{hash, mix};
 use crate::job::{Fold, Job};
+use crate::knowledge::Trait;
 use crate::report::{Outcome, Report, Role, Span};
 use crate::text::base_name;
 
@@ -35,7 +36,8 @@ pub fn mark(job: &mut Job, good: &Job, verdict: &Report) {
     };
     for fold in &mut job.folds {
         let lines = &fold.event.extent.lines;
-        fold.is_familiar = fold.event.recorded.is_none()
+        // Numbers that ran away stand in a line like any other.
+        fold.is_familiar = fold.event.recorded.is_none() && !fold.event.rule.is(Trait::Course)
             && (printed.contains(&signature(fold)) || (!lines.is_empty() && lines.iter().all(is_printed)));
     }
     for (index, file) in job.files.iter_mut().enumerate() {

@@ -14,6 +14,7 @@ mod pairing;
 mod parting;
 mod profile;
 mod sample;
+mod series;
 mod token;
 mod unpaired;
 mod values;
@@ -110,8 +111,12 @@ pub fn add(report: &mut Report, job: &Job, good: &GoodRun) {
     if changes.is_empty() && other_program.is_none() {
         comparison.notes.push(nothing_changed(parting.is_some()));
     }
+    let is_same_program = other_program.is_none();
     comparison.doubts.extend(other_program);
     comparison.notes.extend(parting.and_then(|parting| comparer.parting(&parting, &pairing)));
+    if is_same_program {
+        comparison.notes.extend(series::add(&mut report.progress, job, &good.job));
+    }
     let is_cut = |job: &Job| job.files.iter().any(|file| file.kept.gap_end().is_some() || file.has_gaps);
     if is_cut(job) || is_cut(&good.job) || old.rows.len().max(new.rows.len()) == limits::COMPARED_LINES {
         comparison.notes.push(note(
