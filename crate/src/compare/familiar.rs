@@ -37,7 +37,8 @@ pub fn mark(job: &mut Job, good: &Job, verdict: &Report) {
     for fold in &mut job.folds {
         let lines = &fold.event.extent.lines;
         // Numbers that ran away stand in a line like any other.
-        fold.is_familiar = fold.event.recorded.is_none() && !fold.event.rule.is(Trait::Course)
+        fold.is_familiar = fold.event.recorded.is_none()
+            && !fold.event.rule.is(Trait::Course)
             && (printed.contains(&signature(fold)) || (!lines.is_empty() && lines.iter().all(is_printed)));
     }
     for (index, file) in job.files.iter_mut().enumerate() {

@@ -17,6 +17,8 @@ const NOTABLE_RATIO: f64 = 1.5;
 /// A run of this many digits in a name is a job's id, a pid or a date.
 const SERIAL_DIGITS: usize = 5;
 
+const UNIT_BYTES: usize = 2;
+
 /// A difference that matters.
 pub struct Judged {
     pub kind: Kind,
@@ -108,7 +110,9 @@ impl Site<'_> {
         if !self.has(|sort| !sort.is_fleeting()) {
             return self.kind_of_fleeting(context);
         }
-        if is_in(IDENTIFIERS, last_word) && !is_of_version && !any_in(PARALLEL, &context.after) {
+        let is_serial =
+            self.is_numeric() && is_in(IDENTIFIERS, last_word) && !any_in(PARALLEL, &context.after);
+        if (is_serial && !is_of_version) || (is_in(SECRETS, last_word) && !self.is_numeric()) {
             return None;
         }
         if self.has(|sort| sort == Sort::Path) {
@@ -131,26 +135,26 @@ impl Site<'_> {
             return Some((Kind::Hardware, 4));
         }
         let is_option = old.starts_with("--") || new.starts_with("--");
-        Some(if context.is_assigned || is_option || self.is_written {
-            (Kind::Setting, 2)
-        } else {
-            (Kind::Value, 6)
-        })
+        let is_listed = text_of(self.new, &(0..self.hunk.new.start.max(1))).contains('=')
+            || self.new.gap_before(1) == "=";
+        if context.is_assigned || is_option || is_listed || self.is_written {
+            return Some((Kind::Setting, 2));
+        }
+        Some((Kind::Value, if self.may_be_result { -8 } else { 6 }))
     }
 
     /// A date or a hash may name a release, and a time may be a limit.
     fn kind_of_fleeting(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
         let has_clock = self.new.tokens.iter().any(|token| token.sort == Sort::Clock);
-        let before = text_of(self.new, &(0..self.hunk.new.start));
-        let mut words_before = Vec::new();
-        split(before, &mut words_before);
+        let mut before = Vec::new();
+        split(text_of(self.new, &(0..self.hunk.new.start)), &mut before);
+        // `LAMMPS (2 Aug 2023)`
         let is_banner =
             self.new.tokens.get(1).is_some_and(|it| it.sort == Sort::Date) && self.new.gap_before(1) == " (";
         let is_release = if has_clock || self.has(|sort| sort == Sort::Id) {
-            any_in(VERSIONS, &context.name)
-                && !any_in("started starts start run on at", &words_before[..words_before.len().min(1)])
+            any_in(VERSIONS, &context.name) && !any_in(BEGINNINGS, &context.line)
         } else {
-            is_banner || any_in(VERSIONS, &words_before)
+            is_banner || (any_in(VERSIONS, &before) && !any_in(BEGINNINGS, &context.name))
         };
         if is_release && !self.values().1.starts_with("0x") {
             return Some((Kind::Version, if has_clock { -14 } else { -2 }));
@@ -161,79 +165,69 @@ impl Site<'_> {
 
     fn kind_of_number(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
         let (old, new) = self.values();
-        let (old_number, new_number) = (number(old), number(new));
-        if old_number.is_some() && old_number == new_number && unit(old) == unit(new) {
-            return None;
-        }
-        let ratio = match (old_number, new_number) {
-            (Some(old), Some(new)) => (old / new).abs().max((new / old).abs()),
-            _ => 1.0,
-        };
-        let (is_whole, is_round) = (is_integer(old) && is_integer(new), is_round(old) && is_round(new));
+        let numbers = Numbers::of(old, new)?;
+        let Numbers { is_whole, is_round, ratio } = numbers;
         let is_notable = ratio >= NOTABLE_RATIO;
-        let last_word = context.name.last().copied().unwrap_or_default();
-        let counts_after =
-            any_in(PARALLEL, &context.after) || any_in("thread process task gpu node rank", &context.after);
-        let is_total = last_word == "of" && any_in(MEMBERS, &context.line) && !any_in(TIMINGS, &context.line);
-        let counts_before =
-            any_in(PARALLEL, &context.name) && (context.is_assigned || context.after.is_empty());
-        if is_whole
-            && is_in(MEMBERS, last_word)
-            && self.new.gap_before(self.hunk.new.start) == " "
-            && !self.is_written
-        {
+        if self.is_label(context, numbers) {
             return None;
         }
-        if is_whole && (counts_after || counts_before || is_total) && !any_in(TIMINGS, &context.after) {
+        if is_whole && counts_workers(context) {
             return Some((Kind::Parallelism, 0));
         }
         if self.is_written {
             return Some((Kind::Setting, 4 * i32::from(is_notable)));
         }
-        let is_line_number = self.new.gap_before(self.hunk.new.start) == ":"
-            && self.new.token(self.hunk.new.start - 1).contains('.');
-        if is_line_number || self.is_timing(context, is_whole, is_round) || new.ends_with('%') {
+        if self.is_timing(context, numbers) {
             return None;
         }
-        let is_measured = any_in(AMOUNTS, &context.name) || any_in(AMOUNTS, &context.after);
-        let is_result = any_in(RESULTS, &context.name)
-            && !any_in("tolerance tol cutoff threshold max weight", &context.name);
-        if is_measured || (is_result && !is_round) {
+        let is_chosen = is_round && context.is_assigned;
+        let is_amount = any_in(AMOUNTS, &context.name) || any_in(AMOUNTS, &context.after);
+        let is_in_bytes = any_in(BYTE_UNITS, &context.after);
+        let is_result = any_in(RESULTS, &context.name) && !any_in(BOUNDS, &context.name);
+        if (is_amount && (is_in_bytes || !is_chosen))
+            || (is_result && !is_round)
+            || (is_in_bytes && !is_chosen && !is_notable)
+        {
             return (is_notable && !self.may_be_result).then_some((Kind::Value, -20));
         }
-        if self.may_be_result && (is_result || !(is_round || is_whole)) {
-            return None;
-        }
-        // A long number with no name is an id.
-        if is_whole && !is_round && context.name.is_empty() && context.after.is_empty() && new.len() >= 4 {
+        if self.may_be_result && (is_result || !(is_chosen || (is_whole && !context.after.is_empty()))) {
             return None;
         }
         let kind = if context.is_assigned { Kind::Setting } else { Kind::Value };
-        let precision = if is_round {
-            2
-        } else if is_whole {
-            -2
-        } else {
-            -14
+        let precision = match (is_round, is_whole) {
+            (true, _) => 2,
+            (_, true) => -2,
+            _ => -14,
         };
-        Some((kind, precision + 4 * i32::from(is_notable) - 14 * i32::from(self.may_be_result)))
+        Some((kind, precision + 4 * i32::from(is_notable) - 20 * i32::from(self.may_be_result)))
     }
 
-    fn is_timing(&self, context: &Context<'_>, is_whole: bool, is_round: bool) -> bool {
+    /// Whether the number only says which: a rank, a line of a source file, or an id with no name.
+    fn is_label(&self, context: &Context<'_>, numbers: Numbers) -> bool {
+        let at = self.hunk.new.start;
+        let (gap, before) = (self.new.gap_before(at), self.new.token(at.wrapping_sub(1)));
+        let is_nameless = context.name.is_empty() && context.after.is_empty() && !numbers.is_round;
+        let is_which =
+            (gap == " " && is_in(MEMBERS, before)) || (gap == ":" && before.contains('.')) || is_nameless;
+        numbers.is_whole && is_which && !self.is_written
+    }
+
+    fn is_timing(&self, context: &Context<'_>, Numbers { is_whole, is_round, .. }: Numbers) -> bool {
         let is_step =
             context.name.windows(2).any(|pair| is_in("time", pair[0]) && is_in("step steps", pair[1]));
         if is_step || (is_round && any_in(TIME_SETTINGS, &context.name)) {
             return false;
         }
-        let is_rate = self.values().1.ends_with("/s") || self.new.token(self.hunk.new.end).ends_with("/s");
-        let is_named_so = any_in(TIMINGS, &context.name) && !any_in("min s load user real", &context.name)
-            || any_in("real user sys", &context.name) && context.name.len() == 1;
-        let has_unit = context.after.first().is_some_and(|unit| is_in(TIMINGS, unit));
+        let (value, next) = (self.values().1, self.new.token(self.hunk.new.end));
+        let is_rate = value.ends_with("/s") || next.ends_with("/s") || value.ends_with('%');
+        let has_unit = context.after.first().is_some_and(|unit| is_in(TIME_UNITS, unit));
+        let is_chosen = is_round && context.is_assigned && !self.may_be_result;
+        let is_named_so =
+            any_in(TIMINGS, &context.name) || (any_in(LOOSE_TIMINGS, &context.name) && !is_chosen);
         let counts_something = is_whole && !context.after.is_empty();
-        is_rate
-            || has_unit
-            || (is_named_so && !counts_something)
-            || (!is_whole && !context.is_assigned && any_in(TIMINGS, &context.line))
+        let is_beside_one =
+            any_in(TIMINGS, &context.line) && !context.is_assigned && (!is_whole || self.may_be_result);
+        is_rate || has_unit || (is_named_so && !counts_something) || is_beside_one
     }
 
     fn is_host(&self, context: &Context<'_>) -> bool {
@@ -252,6 +246,40 @@ impl Site<'_> {
     }
 }
 
+/// How two numbers look, and how far apart they are.
+#[derive(Clone, Copy)]
+struct Numbers {
+    is_whole: bool,
+    is_round: bool,
+    /// The larger by the smaller.
+    ratio: f64,
+}
+
+impl Numbers {
+    /// `None` if they are one number, written in two ways.
+    fn of(old: &str, new: &str) -> Option<Self> {
+        let ratio = match (number(old), number(new)) {
+            (Some(before), Some(now)) if before == now && unit(old) == unit(new) => return None,
+            (Some(before), Some(now)) => (before / now).abs().max((now / before).abs()),
+            _ => 1.0,
+        };
+        Some(Self {
+            is_whole: is_integer(old) && is_integer(new),
+            is_round: is_round(old) && is_round(new),
+            ratio,
+        })
+    }
+}
+
+/// `8 MPI tasks`, `threads = 4`, `rank 0 of 8`.
+fn counts_workers(context: &Context<'_>) -> bool {
+    let is_before_noun = any_in(PARALLEL, &context.after) || any_in(MEMBERS, &context.after);
+    let is_after_noun = any_in(PARALLEL, &context.name) && (context.is_assigned || context.after.is_empty());
+    let is_total = context.name == ["of"] && any_in(MEMBERS, &context.line);
+    (is_before_noun || is_after_noun || is_total)
+        && !any_in(TIME_UNITS, &context.after[..context.after.len().min(1)])
+}
+
 /// The words before the token at `value`, back to another value or a comma.
 fn name_before(row: &Row, value: usize) -> Range<usize> {
     let mut start = value;
@@ -259,11 +287,17 @@ fn name_before(row: &Row, value: usize) -> Range<usize> {
         let is_another_value =
             row.is_assigned(start - 1) && start < value && row.gap_before(start - 1).contains('=');
         if is_another_value
-            || (start < value && row.gap_before(start).contains([',', ';', '|', '=', '{', ']']))
+            || (start < value && row.gap_before(start).contains([',', ';', '|', '=', '{', ']', '(']))
         {
             break;
         }
         start -= 1;
+    }
+    // The unit of the value before, as in `ecut = 10 Ry beta = 0.3`.
+    let follows_number =
+        start > 0 && row.tokens[start - 1].sort == Sort::Number && row.gap_before(start) == " ";
+    if follows_number && value - start > 1 && row.token(start).len() <= UNIT_BYTES {
+        start += 1;
     }
     start..value
 }
@@ -318,7 +352,7 @@ fn unit(text: &str) -> &str {
     &text[text.trim_end_matches(|c: char| !c.is_ascii_digit()).len()..]
 }
 
-fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     text[..text.len() - unit(text).len()].replace(['d', 'D'], "e").parse().ok()
 }
 

@@ -39,6 +39,9 @@ use crate::text::{Order, abridged, counted};
 /// Two runs with this many kinds of line each, and under one in [`ALIKE_SHARE`] in common, are of different programs.
 const TELLING_KINDS: usize = 4;
 const ALIKE_SHARE: usize = 4;
+/// A change of less weight is listed only among the first few.
+const UNLIKELY: i32 = 40;
+const FEW_CHANGES: usize = 5;
 /// What a user wrote is a likelier cause than what a program made of it.
 const WRITTEN_BONUS: i32 = 4;
 
@@ -69,17 +72,22 @@ pub fn add(report: &mut Report, job: &Job, good: &GoodRun) {
     let (old, new) = (Sample::of_logs(&good.job), Sample::of_logs(job));
     let trouble = trouble_in(job, report);
     let is_trouble = |row: &Row| trouble.iter().any(|span| span.contains(row.at.file, row.at.first_line));
-    let pairing = Pairing::of(&old, &new, &is_trouble);
+    let is_alarming =
+        |row: &Row| is_trouble(row) || job.files[row.at.file].alarming.contains(&row.at.first_line);
+    let pairing = Pairing::of(&old, &new, &is_alarming);
     let mut comparer = Comparer { job, good, report, found: Vec::new() };
     let mut comparison = Comparison { name: good.name.clone(), doubts: Vec::new(), notes: Vec::new() };
     comparison.doubts.extend(fault_of(good));
-    let other_program = comparer.other_program(&pairing, &is_trouble);
     let fault = report.primary().and_then(|finding| finding.evidence.first().copied());
+    let is_after_fault = |row: &Row| fault.is_some_and(|fault| fault.file == row.at.file && fault < row.at);
+    let other_program = comparer.other_program(&pairing, &|row| is_trouble(row) || is_after_fault(row));
     let parting = if other_program.is_none() { Parting::of(&pairing, fault) } else { None };
 
     let mut changes = Vec::new();
     modules::changes(&old, &new, &mut changes);
-    values::changes(&pairing, false, &mut changes);
+    let starts =
+        job.progress.tracks.iter().filter_map(|track| Some(track.line(track.curve.points.first()?.line)));
+    values::changes(&pairing, false, starts.min(), &mut changes);
     profile::changes(&good.job, job, &pairing, &mut changes);
     if let Some(parting) = &parting {
         let (ours, theirs) = (new.rows[parting.ours].at, parting.good.map(|at| old.rows[at].at));
@@ -280,7 +288,7 @@ impl Comparer<'_> {
         for (old, new) in pairs.take(limits::COMPARED_DOCUMENTS) {
             let (before, now, mut changes) = (Sample::of_document(old), Sample::of_document(new), Vec::new());
             let pairing = Pairing::of(&before, &now, &|_| false);
-            values::changes(&pairing, true, &mut changes);
+            values::changes(&pairing, true, None, &mut changes);
             unpaired::changes(&pairing, &|_| true, &|_| true, &mut changes);
             self.weigh(changes, Some((old, new)));
         }
@@ -301,7 +309,11 @@ impl Comparer<'_> {
             if listed.iter().any(is_same) {
                 continue;
             }
-            if listed.len() < limits::CHANGES { listed.push(next) } else { unlisted += 1 }
+            if listed.len() < if next.weight < UNLIKELY { FEW_CHANGES } else { limits::CHANGES } {
+                listed.push(next)
+            } else {
+                unlisted += 1
+            }
         }
         (listed.into_iter().map(|it| it.claim.clone()).collect(), unlisted)
     }

@@ -6,7 +6,7 @@ use super::sample::{Row, Sample};
 use super::token::Sort;
 use crate::report::Span;
 
-/// With more lines like the good run's after it, a fault is not where the runs part.
+/// With more lines after it like those before it, a fault is not where the runs part.
 const FAREWELL_ROWS: usize = 20;
 
 /// Places among the rows of the two samples.
@@ -32,7 +32,8 @@ impl Parting {
             let at = ours.rows.partition_point(|row| {
                 row.at.file < file || row.at.file == file && row.at.first_line < fault.first_line
             });
-            let is_last = (at..end).filter(is_common).count() <= FAREWELL_ROWS;
+            let goes_on = |row: &&Row| ours.groups[row.group].rows[0] < at;
+            let is_last = ours.rows[at..end].iter().filter(goes_on).count() <= FAREWELL_ROWS;
             if is_last && at < end && !is_common(&at) && (start..at).any(|at| is_common(&at)) {
                 end = at;
             }
@@ -54,12 +55,15 @@ impl Parting {
         Some(Self { ours: last, good: counterpart(pairing, last) })
     }
 
-    /// `None` if neither run printed anything more.
+    /// `None` if they end alike.
     pub fn text(&self, pairing: &Pairing<'_>) -> Option<String> {
         let (last, ours) = (&pairing.ours.rows[self.ours], next(pairing.ours, self.ours));
         let then = ours.map_or("nothing more there".to_owned(), |row| quoted(&row.text));
         let good = match self.good.map(|at| next(pairing.good, at)) {
             Some(None) if ours.is_none() => return None,
+            Some(Some(row)) if ours.is_some_and(|it| pairing.partners[it.group] == Some(row.group)) => {
+                return None;
+            }
             Some(Some(row)) => format!(", where the good run printed {}", quoted(&row.text)),
             Some(None) => ", where the good run's output ends".to_owned(),
             None => String::new(),

@@ -1,5 +1,7 @@
 //! Lays the good run's values beside each of the report's series, and finds where they part.
 
+use std::ops::Range;
+
 use crate::job::{Curve, Job};
 use crate::report::{Claim, Confidence, Mark, MarkKind, Point, Series, Span};
 use crate::text::{code, figure};
@@ -22,19 +24,18 @@ pub fn add(all: &mut [Series], ours: &Job, good: &Job) -> Option<Claim> {
             }
         }
         let Some((point, theirs)) = parting(series).filter(|_| series.axis != "seconds") else { continue };
-        let (at, place) = (Span::line(series.file, point.line), format!("{} {}", series.axis, point.x as u64));
-        let place = if point.x.fract() == 0.0 { place } else { format!("{} {}", series.axis, figure(point.x)) };
+        let (at, place) =
+            (Span::line(series.file, point.line), format!("{} {}", series.axis, figure(point.x)));
         let since = if series.is_thinned || curve.is_thinned { "by" } else { "from" };
         let label = format!("differs from the good run {since} {place}");
         series.marks.push(Mark { kind: MarkKind::Parting, x: point.x, until: None, label, evidence: at });
         if first.as_ref().is_none_or(|first| at < first.evidence[0]) {
             let value = point.y.map_or("not finite".to_owned(), figure);
-            let near = if theirs.x == point.x { "" } else { "about " };
+            let (low, high) = (figure(theirs.start), figure(theirs.end));
+            let had = if low == high { low } else { format!("between {low} and {high}") };
+            let (since, name) = (if since == "by" { "by" } else { "at" }, code(&series.name));
             let text = format!(
-                "Their values part {} {place}, where {} is {value} and the good run had {near}{}.",
-                if since == "by" { "by" } else { "at" },
-                code(&series.name),
-                figure(theirs.y.unwrap_or_default())
+                "Their values part {since} {place}, where {name} is {value} and the good run had {had}."
             );
             first = Some(Claim::new("values-part", text, Confidence::Likely, &[at]));
         }
@@ -45,7 +46,9 @@ pub fn add(all: &mut [Series], ours: &Job, good: &Job) -> Option<Claim> {
 fn counterpart<'a>(series: &Series, ours: &Job, good: &'a Job) -> Option<&'a Curve> {
     let Some(own) = ours.progress.tracks.iter().find(|track| track.name == series.name) else {
         let paces = good.progress.paces.iter().filter(|pace| pace.counter.as_ref() == Some(&series.name));
-        return paces.filter_map(|pace| Some(&pace.times.as_ref()?.curve)).find(|curve| curve.axis == series.axis);
+        return paces
+            .filter_map(|pace| Some(&pace.times.as_ref()?.curve))
+            .find(|curve| curve.axis == series.axis);
     };
     let theirs = good.progress.tracks.iter().find(|track| track.name == series.name)?;
     // The series may be only the solver's last round.
@@ -54,15 +57,15 @@ fn counterpart<'a>(series: &Series, ours: &Job, good: &'a Job) -> Option<&'a Cur
     (curve.axis == series.axis).then_some(curve)
 }
 
-/// The first point from which the series is unlike the good run's, and the nearest of those.
-fn parting(series: &Series) -> Option<(Point, Point)> {
+/// The first point from which the series is unlike the good run's, and that run's values around it.
+fn parting(series: &Series) -> Option<(Point, Range<f64>)> {
     let compared: Vec<_> = series.points.iter().filter_map(|point| beside(point, &series.good)).collect();
     let mut differing = compared.iter().filter(|it| it.differs).count();
     for (at, here) in compared.iter().enumerate() {
         let rest = &compared[at..];
         if rest.iter().take(RUN).all(|it| it.differs) && 4 * differing >= 3 * rest.len() {
             // A last value alone may be noise too.
-            return (rest.len() >= RUN || here.is_far).then_some((here.ours, here.theirs));
+            return (rest.len() >= RUN || here.is_far).then_some((here.ours, here.theirs.clone()));
         }
         differing -= usize::from(here.differs);
     }
@@ -71,7 +74,7 @@ fn parting(series: &Series) -> Option<(Point, Point)> {
 
 struct Compared {
     ours: Point,
-    theirs: Point,
+    theirs: Range<f64>,
     differs: bool,
     /// By a factor of two or more.
     is_far: bool,
@@ -89,6 +92,5 @@ fn beside(point: &Point, good: &[Point]) -> Option<Compared> {
         let nearest = y.max(low).min(high);
         (y - nearest).abs() / y.abs().max(nearest.abs()).max(f64::MIN_POSITIVE)
     });
-    let theirs = *around.iter().min_by_key(|it| ((it.x - point.x).abs() > (around[0].x - point.x).abs(), it.x < point.x))?;
-    Some(Compared { ours: *point, theirs, differs: distance > TOLERANCE, is_far: distance >= 0.5 })
+    Some(Compared { ours: *point, theirs: low..high, differs: distance > TOLERANCE, is_far: distance >= 0.5 })
 }

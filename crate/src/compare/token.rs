@@ -60,7 +60,8 @@ pub fn tokens(line: &str) -> Vec<Token> {
     while at < line.len() && all.len() < limits::COMPARED_TOKENS {
         let end = end_of_token(line.as_bytes(), at);
         let text = line[at..end].trim_end_matches('.');
-        if text.contains(char::is_alphanumeric) {
+        // A progress bar may end in a digit.
+        if text.contains(char::is_alphanumeric) && !text.starts_with("##") {
             match text.split_once('/') {
                 // `step 5/300`
                 Some((done, total)) if is_integer(done) && is_integer(total) => {

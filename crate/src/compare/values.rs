@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use super::change::{Change, Kind, QUOTED_BYTES, quoted, went};
 use super::hunks::{self, Hunk};
-use super::judge::{Judged, Site, text_of};
+use super::judge::{Judged, Site, number, text_of};
 use super::modules::is_list;
 use super::pairing::Pairing;
 use super::sample::{Row, Sample};
 use super::token::Sort;
-use super::words::{MEMBERS, is_in};
-use crate::text::counted;
+use super::words::{MEMBERS, OWNERS, any_in, is_in, split};
+use crate::report::Span;
+use crate::text::{counted, figure};
 
 /// A kind of line that comes no more often may be the setting of each of a run's stages.
 const STAGES: usize = 4;
@@ -18,13 +19,12 @@ const STAGES: usize = 4;
 const PROGRESS_ROWS: usize = 5;
 /// Tokens quoted on each side of a difference in a long line.
 const CONTEXT_TOKENS: usize = 3;
-/// A pair of values with this many characters is not met twice by chance.
-const DISTINCTIVE_BYTES: usize = 8;
 
-pub fn changes(pairing: &Pairing<'_>, is_written: bool, all: &mut Vec<Change>) {
+/// `progress` is where the job's progress lines start, if any were followed.
+pub fn changes(pairing: &Pairing<'_>, is_written: bool, progress: Option<Span>, all: &mut Vec<Change>) {
     let Pairing { good, ours, .. } = *pairing;
-    let work_starts =
-        (0..ours.groups.len()).find(|&group| is_progress(ours, group)).map(|group| ours.first_of(group).at);
+    let first_progress = || (0..ours.groups.len()).find(|&group| is_progress(ours, group));
+    let work_starts = progress.or_else(|| Some(ours.first_of(first_progress()?).at));
     for (group, partner) in pairing.partners.iter().enumerate() {
         let Some(partner) = *partner else { continue };
         let (old, new) = (good.first_of(partner), ours.first_of(group));
@@ -40,6 +40,7 @@ pub fn changes(pairing: &Pairing<'_>, is_written: bool, all: &mut Vec<Change>) {
         hunks.retain(is_steady);
         describe(&Rows { old, new, is_written, may_be_result: is_late(new) }, &hunks, all);
         all.extend(members(pairing, group, partner));
+        all.extend(stride(pairing, group, partner));
 
         // Of a few stages, or of a table, one row may differ from the good run's in the same place.
         let known: Vec<_> =
@@ -118,6 +119,26 @@ fn members(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change
     Some(Change { bonus, ..Change::new(Kind::Parallelism, text, noun, Some(new.at), Some(old.at)) })
 }
 
+/// Where lines give the simulated time, they show the time step.
+fn stride(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change> {
+    let (old, new) = (pairing.good.first_of(partner), pairing.ours.first_of(group));
+    let at = (1..new.tokens.len()).find(|&at| new.is_assigned(at) && is_in("t time", new.token(at - 1)))?;
+    let stride = |sample: &Sample, group: usize| {
+        let times = sample.rows_of(group).take(PROGRESS_ROWS).map(|row| number(row.token(at)));
+        let times: Vec<_> = times.collect::<Option<_>>()?;
+        let strides: Vec<_> = times.windows(2).map(|pair| figure(pair[1] - pair[0])).collect();
+        let is_even = strides.iter().all(|it| *it == strides[0]) && times.first() < times.last();
+        is_even.then(|| (strides[0].clone(), strides.len()))
+    };
+    let ((before, count), (now, _)) = (stride(pairing.good, partner)?, stride(pairing.ours, group)?);
+    // A clock on the wall is never as even.
+    if before == now || count + 1 < PROGRESS_ROWS {
+        return None;
+    }
+    let text = went(&format!("The step in {} between such lines", quoted(new.token(at - 1))), &before, &now);
+    Some(Change::new(Kind::Value, text, "time step", Some(new.at), Some(old.at)))
+}
+
 struct Rows<'a> {
     old: &'a Row,
     new: &'a Row,
@@ -134,24 +155,29 @@ fn describe(rows: &Rows<'_>, hunks: &[Hunk], all: &mut Vec<Change>) {
         let Some(Judged { kind, bonus, name }) = site.judge() else { continue };
         let (before, now) = site.values();
         let about = text_of(new, &(name.start..(hunk.new.end + 1).min(new.tokens.len())));
-        let values = (before.len() + now.len() >= DISTINCTIVE_BYTES
-            && before.contains(|c: char| c.is_ascii_digit()))
-        .then(|| (before.to_owned(), now.to_owned()));
+        let values = match (number(before), number(now)) {
+            (Some(before), Some(now)) if site.is_numeric() && kind != Kind::Version => {
+                // Two settings may well have gone from one number to another together.
+                let name = text_of(new, &(name.end.saturating_sub(1).max(name.start)..name.end))
+                    .to_ascii_lowercase();
+                Some((format!("{name} {}", figure(before)), figure(now)))
+            }
+            _ => (kind == Kind::Version).then(|| (before.to_owned(), now.to_owned())),
+        };
         let mut change =
             Change { bonus, values, ..Change::new(kind, String::new(), about, Some(new.at), Some(old.at)) };
         if !is_written && !name.is_empty() && is_whole_value(&site) {
-            change.text = if site.is_numeric() {
+            let mut words = Vec::new();
+            split(text_of(new, &name), &mut words);
+            change.text = if site.is_numeric() && !any_in(OWNERS, &words) {
                 went(
                     &quoted(text_of(new, &name)),
                     &with_unit(old, hunk.old.start),
                     &with_unit(new, hunk.new.start),
                 )
             } else {
-                // Its name is what shows redaction that a word is private.
-                let field = |row: &Row, value: &Range<usize>| {
-                    quoted(text_of(row, &(value.start.saturating_sub(name.len())..value.end)))
-                };
-                format!("{} became {}.", field(old, &hunk.old), field(new, &hunk.new))
+                // Its name is what shows redaction that a value is private.
+                format!("{} became {}.", field(old, &hunk.old, name.len()), field(new, &hunk.new, name.len()))
             };
             all.push(change);
         } else if let Some((best, reach)) = &mut unnamed {
@@ -169,6 +195,15 @@ fn describe(rows: &Rows<'_>, hunks: &[Hunk], all: &mut Vec<Change>) {
         change.text = format!("{} became {}.", around(old, &reach.old), around(new, &reach.new));
         all.push(change);
     }
+}
+
+/// A value with the tokens that name it, and the quotes around either.
+fn field(row: &Row, value: &Range<usize>, name_tokens: usize) -> String {
+    let first = value.start.saturating_sub(name_tokens);
+    let is_quote = |gap: Option<char>| usize::from(matches!(gap, Some('\'' | '"')));
+    let start = row.tokens[first].range.start - is_quote(row.gap_before(first).chars().last());
+    let end = row.tokens[value.end - 1].range.end + is_quote(row.gap_before(value.end).chars().next());
+    quoted(&row.text[start..end])
 }
 
 /// Whether the hunk is all that its name is set to.

@@ -9,36 +9,47 @@ pub const TIME_ZONES: &str = "am pm utc gmt bst cet cest eet eest wet west msk i
 pub const NOT_FINITE: &str = "nan -nan +nan inf -inf +inf infinity -infinity +infinity";
 pub const LOG_LEVELS: &str = "info debug trace note notice warn warning error";
 
-/// The last word of the name of a value that is new in every run.
-pub const IDENTIFIERS: &str = "id ids pid ppid tid uid gid jobid job jobs uuid guid port session hash key token secret \
-    password nonce timestamp stamp date pids addr address ip url serial stepid";
+/// The last word of the name of a number that is new in every run.
+pub const IDENTIFIERS: &str = "id ids pid pids ppid tid uid gid jobid stepid job uuid guid port session timestamp stamp \
+    date addr address ip serial";
+/// That of a value that is not to be repeated.
+pub const SECRETS: &str = "key token secret password passwd credentials nonce";
+/// Their numbers may be private.
+pub const OWNERS: &str = "account project group user allocation namespace";
 /// Before a number, these say which one is speaking.
 pub const MEMBERS: &str = "rank task process proc thread gpu device node worker pe core socket";
 pub const HOSTS: &str = "host hosts hostname node nodes nodelist nodename machine master server on";
-/// They are measured, and differ between any two runs.
-pub const TIMINGS: &str = "time times timing timings timer elapsed wall walltime wallclock clock cputime took spent \
-    duration runtime second seconds sec secs s ms us ns min mins minutes hours speed throughput performance eta \
-    remaining real user sys bandwidth latency flops gflops tflops mflops uptime load utilization util efficiency \
-    imbalance cpu mhz bogomips";
+/// They name what is measured, and differs between any two runs.
+pub const TIMINGS: &str = "time times timing timings timer elapsed wall walltime wallclock cputime took spent runtime \
+    seconds secs throughput performance remaining flops gflops tflops mflops uptime utilization util imbalance mhz \
+    bogomips";
+/// So do these, unless they are set to a round number.
+pub const LOOSE_TIMINGS: &str =
+    "eta speed duration clock cpu real user sys load bandwidth latency efficiency";
+pub const TIME_UNITS: &str = "s sec secs second seconds ms us ns min mins minutes h hours";
+pub const BYTE_UNITS: &str = "kb mb gb kib mib gib kbytes mbytes gbytes";
 /// With one of these, a time is a setting.
 pub const TIME_SETTINGS: &str = "timestep dt limit timelimit timeout interval every requested simulation simulated \
     end final stop max maximum tau delta";
 /// They are measured too, but a large difference tells something.
-pub const AMOUNTS: &str = "used free available avail usage rss maxrss peak allocated allocation resident";
+pub const AMOUNTS: &str = "use used free available avail usage rss maxrss peak allocated allocation resident";
 /// What a run works out.
 pub const RESULTS: &str = "loss energy residual accuracy acc error err norm score misfit result checksum sum mean \
     average ave avg converged";
+/// With one of these, such a name is a setting's.
+pub const BOUNDS: &str = "tolerance tol cutoff threshold max weight";
 
+pub const BEGINNINGS: &str = "start starts started starting finished executed";
 pub const VERSIONS: &str = "version ver release revision rev commit git build built compiled patch driver";
 pub const PARALLEL: &str = "ranks nranks procs nprocs nproc processes processors tasks ntasks threads nthreads gpus \
-    ngpus cpus ncpus cores nodes nnodes workers devices pes world np omp openmp mpi";
+    ngpus cpus ncpus cores nodes nnodes workers jobs devices pes world np omp openmp mpi";
 pub const HARDWARE: &str = "partition queue architecture arch capability nvidia tesla geforce instinct xeon epyc \
     constraint gres";
 pub const SOFTWARE_FOLDERS: &str = "bin lib lib64 libexec envs venv conda miniconda anaconda opt sw apps software \
     modules spack packages so sif executable exe python";
 pub const TEMPORARY_FOLDERS: &str = "tmp temp tmpdir shm spool";
 /// Where a run writes changes from run to run, and is seldom why it failed.
-pub const INCIDENTAL: &str = "seed output out outdir log logs logging logfile save saving saved writing wrote name \
+pub const INCIDENTAL: &str = "seed id url output out outdir log logs logging logfile save saving saved writing wrote name \
     title cwd pwd workdir directory dir verbose verbosity print";
 
 pub const OF_MEMORY: &str = "batch bs size mem memory cache buffer grid mesh resolution length len seq atoms particles \

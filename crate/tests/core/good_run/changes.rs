@@ -1,6 +1,6 @@
 //! What is listed as changed, and where the runs part.
 
-use firstfault::report::{Part, Span};
+use firstfault::report::{MarkKind, Part, Span};
 
 use super::*;
 
@@ -25,6 +25,16 @@ fn says_each_kind_of_change_in_plain_words() {
             "Args(amp=False, lr=0.1)",
             "Args(amp=True, lr=0.1)",
             "changed-setting: `amp=False` became `amp=True`.",
+        ),
+        (
+            "{'eta': 0.3, 'depth': 4}",
+            "{'eta': 3.0, 'depth': 4}",
+            "changed-setting: `eta` went from `0.3` to `3.0`.",
+        ),
+        (
+            "model_id = 'small'",
+            "model_id = 'large'",
+            "changed-setting: `model_id = 'small'` became `model_id = 'large'`.",
         ),
         ("dtype: float32", "dtype: bfloat16", "changed-setting: `dtype: float32` became `dtype: bfloat16`."),
         (
@@ -95,6 +105,7 @@ fn ignores_what_differs_between_any_two_runs() {
         ("log to runs/2026-03-02_09-12/a.txt", "log to runs/2026-04-14_19-16/a.txt"),
         ("using /tmp/tmpab_cdefg/x.so", "using /tmp/tmpzzkqwert/x.so"),
         ("Syncing run 3kx9a2bq", "Syncing run q7w1m4z8"),
+        ("API_TOKEN=alpha", "API_TOKEN=bravo"),
         ("tolerance = 0.10", "tolerance = 1e-1"),
         ("free memory: 181.2 GB", "free memory: 179.9 GB"),
         ("rank 0 ready\nrank 1 ready", "rank 1 ready\nrank 0 ready"),
@@ -129,7 +140,30 @@ fn finds_a_setting_that_only_the_progress_lines_give() {
         (1..count).map(|n| format!("step {n} t = {} dt = {dt}\n", dt * f64::from(n))).collect::<String>()
     };
     let report = compare(&run(0.25, 90), &(run(0.5, 12) + CRASH));
-    assert_eq!(texts(&report.changes), ["`dt` went from `0.25` to `0.5`."]);
+    let expected =
+        ["`dt` went from `0.25` to `0.5`.", "The step in `t` between such lines went from `0.25` to `0.5`."];
+    assert_eq!(texts(&report.changes), expected);
+}
+
+#[test]
+fn lays_the_good_runs_values_beside_the_series_and_marks_where_they_part() {
+    let run = |last: u32, turn: u32| {
+        let loss = |step: u32| {
+            if step < turn {
+                2.0 / f64::from(step).sqrt() + 0.01 * f64::from(step % 2)
+            } else {
+                f64::from(step)
+            }
+        };
+        (1..=last).map(|step| format!("step {step} loss {:.4}\n", loss(step))).collect::<String>()
+    };
+    let report = compare(&run(60, 99), &(run(30, 21) + CRASH));
+    let series = &report.progress[0];
+    assert_eq!(series.good.last().unwrap().x, 60.0);
+    let partings: Vec<_> = series.marks.iter().filter(|mark| mark.kind == MarkKind::Parting).collect();
+    assert_eq!((partings.len(), partings[0].x), (1, 21.0));
+    assert!(remark(&report, "values-part").unwrap().text.contains("at step 21, where `loss` is 21 and"));
+    assert!(remark(&compare(&run(60, 99), &(run(5, 99) + CRASH)), "values-part").is_none());
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_known_report_is_excused_wherever_the_good_run_has_it_until_that_is_forgotte
 
 #[test]
 fn a_familiar_line_is_not_worth_reading() {
-    let log = format!("{}{COMPLAINT}{}", steps(5), steps(90));
+    let log = format!("{}WARNING: cannot open the restart file\n{}", steps(5), steps(30));
     let has_it = |report: Report| report.worth_reading.iter().any(|span| span.contains(0, 6));
     assert!(has_it(analyse(&log)));
     assert!(!has_it(compare(&log, &log)));
