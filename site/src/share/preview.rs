@@ -111,9 +111,11 @@ fn rows(share: &Share, report: &Report) -> Vec<AnyView> {
         }
         rows.extend(gap(report.files.get(*file).map_or(0, |file| file.lines.saturating_sub(last))));
     }
-    for (heading, lines) in
-        [("Values for the plots", &share.series), ("From your own files", &share.own_lines)]
-    {
+    for (heading, lines) in [
+        ("Values for the plots", &share.series),
+        ("From your own files", &share.own_lines),
+        ("Of the good run", &share.good_run),
+    ] {
         if !lines.is_empty() {
             rows.push(view! { <p class="share-file">{heading}</p> }.into_any());
         }
