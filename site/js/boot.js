@@ -32,14 +32,18 @@ const unpackerStarted =
     .then((bytes) => WebAssembly.compile(bytes))
     .then((module) => UNPACKER({ module_or_path: module }));
 
+/** The worker's code is packed with reference to the page's, which is unpacked first. */
+let earlierCode = new Uint8Array();
+
 /**
  * @param {string} name
  * @param {Promise<unknown>} [turn] what to wait for before unpacking it, which holds up the page
  */
 async function moduleOf(name, turn) {
   if (!UNPACKER) return WebAssembly.compile(await bytesOf(name));
-  const [packed] = await Promise.all([bytesOf(`${name}.lzma`), unpackerStarted, turn]);
-  return WebAssembly.compile(UNPACKER.unpack(packed));
+  const [packed] = await Promise.all([bytesOf(`${name}.packed`), unpackerStarted, turn]);
+  earlierCode = UNPACKER.inflate(packed, earlierCode);
+  return WebAssembly.compile(UNPACKER.join(earlierCode));
 }
 
 const pageModule = moduleOf("firstfault-page_bg.wasm");

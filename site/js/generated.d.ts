@@ -7,10 +7,11 @@ declare const wasm_bindgen: {
   receive(bytes: Uint8Array, files: File[]): void;
 };
 
-/** The glue of `site/unpack`, if the other modules are compressed with LZMA, as in a release build. */
+/** The glue of `site/unpack`, if the other modules are packed, as in a release build. */
 declare const UNPACKER: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  unpack(packed: Uint8Array): Uint8Array<ArrayBuffer>;
+  inflate(packed: Uint8Array, earlier: Uint8Array): Uint8Array<ArrayBuffer>;
+  join(parted: Uint8Array): Uint8Array<ArrayBuffer>;
 } | null;
 
 /** The build that the service worker belongs to. */

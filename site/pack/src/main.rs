@@ -2,14 +2,13 @@
 //! and writes the service worker and the single file.
 
 mod legacy_tables;
+mod modules;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
 const STYLE_TAG: &str = r#"<link rel="stylesheet" href="assets/style.css">"#;
@@ -26,8 +25,7 @@ fn main() -> io::Result<()> {
     if is_packed {
         let worker = assets.join("firstfault-worker_bg.wasm");
         blank_tables(&worker)?;
-        pack(&worker)?;
-        pack(&assets.join("firstfault-page_bg.wasm"))?;
+        modules::pack(&[&assets.join("firstfault-page_bg.wasm"), &worker])?;
         // Each module's glue has the same name.
         unpacker = format!("(() => {{\n{}\nreturn wasm_bindgen;\n}})()", fs::read_to_string(&unpacker_glue)?);
     }
@@ -67,18 +65,6 @@ fn blank_tables(path: &Path) -> io::Result<()> {
     let mut wasm = fs::read(path)?;
     legacy_tables::blank(&mut wasm, &fs::read_to_string(map)?)?;
     fs::write(path, wasm)
-}
-
-/// Replaces a module with what `site/unpack` makes it from.
-fn pack(path: &Path) -> io::Result<()> {
-    let bytes = fs::read(path)?;
-    let mut options = LzmaOptions::with_preset(9);
-    // WASM is not aligned, so a byte's position predicts nothing.
-    (options.pb, options.dict_size) = (0, u32::try_from(bytes.len()).map_err(io::Error::other)?);
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
-    writer.write_all(&bytes)?;
-    fs::write(path.with_extension("wasm.lzma"), writer.finish()?)?;
-    fs::remove_file(path)
 }
 
 fn name_of(path: &Path) -> String {

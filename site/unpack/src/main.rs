@@ -1,16 +1,36 @@
-//! Unpacks the page's and the worker's code. Static hosts compress with gzip at best, and LZMA is a quarter smaller.
+//! Undoes `site/pack`'s packing of the page's and the worker's code, for `site/js/boot.js`. Static hosts compress
+//! with gzip at best, and this is a third smaller.
+
+#[allow(dead_code, reason = "site/pack uses the rest")]
+mod streams;
 
 use std::io::Read;
 
 use lzma_rust2::LzmaReader;
+use streams::{DICTIONARY_BYTES, LITERAL_CONTEXT_BITS, POSITION_BITS};
 use wasm_bindgen::prelude::*;
 
-/// Undoes `site/pack`'s `lzma`, for `site/js/boot.js`.
+/// A module's streams. `earlier` are those of the module that was packed before it, which it may refer to.
 #[wasm_bindgen]
-pub fn unpack(packed: &[u8]) -> Result<Vec<u8>, JsError> {
-    let mut bytes = Vec::new();
-    LzmaReader::new_mem_limit(packed, u32::MAX, None)?.read_to_end(&mut bytes)?;
-    Ok(bytes)
+pub fn inflate(packed: &[u8], earlier: &[u8]) -> Result<Vec<u8>, JsError> {
+    let mut parted = Vec::new();
+    LzmaReader::new(
+        packed,
+        u64::MAX,
+        LITERAL_CONTEXT_BITS,
+        0,
+        POSITION_BITS,
+        DICTIONARY_BYTES,
+        Some(earlier),
+    )?
+    .read_to_end(&mut parted)?;
+    Ok(parted)
+}
+
+/// The module that `parted` are the streams of.
+#[wasm_bindgen]
+pub fn join(parted: &[u8]) -> Result<Vec<u8>, JsError> {
+    streams::join(parted).ok_or_else(|| JsError::new("its code is damaged"))
 }
 
 fn main() {}
