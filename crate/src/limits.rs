@@ -24,8 +24,10 @@ pub const PROGRESS_NUMBERS: usize = 32;
 pub const TRACKS_OF_A_KIND: usize = 6;
 /// Counters that are kept of one file.
 pub const PACES: usize = 6;
-/// Counters that are kept of a job, and columns whose NaN is known to be harmless.
-pub const TRACKS: usize = 64;
+/// Counters that are tried of one file, the latest first, and that are kept of a job.
+pub const COUNTERS: usize = 64;
+/// Columns whose NaN is known to be harmless.
+pub const HARMLESS_NANS: usize = 64;
 /// Series in a report.
 pub const SERIES: usize = 4;
 /// Points of each.

@@ -205,6 +205,7 @@ impl Job {
         records::resolve(self, &mut ids, &ran);
         identity::resolve(self);
         traces::attribute(self);
+        self.drop_simulated_times();
         self.profile = Profile::of(self, ran, ids, knowledge);
         if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {
             self.warn(format!(

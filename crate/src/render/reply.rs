@@ -160,10 +160,10 @@ fn cause(claim: &Claim) -> Option<String> {
 
 /// The likeliest of the changes since the run that worked, unless that run is in doubt.
 fn change(report: &Report) -> Option<String> {
-    let first = report
-        .changes
-        .first()
-        .filter(|_| report.comparison.as_ref().is_some_and(|it| it.doubts.is_empty()))?;
+    if !report.comparison.as_ref()?.doubts.is_empty() {
+        return None;
+    }
+    let first = report.changes.first()?;
     let lead =
         if report.changes.len() == 1 { "One thing differs" } else { "Among other things, this differs" };
     Some(format!("{lead} from the run that worked:\n{}", prose(&first.text)))

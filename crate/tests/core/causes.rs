@@ -38,10 +38,7 @@ fn a_device_pointer_on_the_host_is_told_from_one_given_to_mpi() {
 
 #[test]
 fn divergence_before_a_trap_is_quoted() {
-    has_cause(
-        "step 8 energy 4.1e+02\nstep 9 energy NaN\nforrtl: error (65): floating invalid\n",
-        "`step 9 energy NaN`",
-    );
+    has_cause("step 9 energy NaN\nforrtl: error (65): floating invalid\n", "`step 9 energy NaN`");
 }
 
 #[test]

@@ -235,6 +235,84 @@ mod hung_or_slow {
     }
 
     #[test]
+    fn the_time_to_ask_for_includes_the_start() {
+        let steps = lines(1..100, |n| format!("2026-03-04 {} step {n}/200", clock(3000 + n * 6)));
+        let report = analyse(format!("2026-03-04 {} loading\n{steps}{}", clock(0), time_limit(3600)));
+        assert!(claim(&report, "pace-working").text.contains("about 70 minutes"));
+        assert!(
+            advice(&report).contains("Ask for 90 minutes, which leaves some to spare: `--time=01:30:00`")
+        );
+    }
+
+    #[test]
+    fn one_round_of_an_outer_loop_is_not_taken_for_the_run() {
+        for (heading, prefix, round) in [
+            ("", "Epoch [1/50]", "epoch 1 of 50"),
+            ("Fold 1/5\n", "", "fold 1 of 5"),
+            ("max_epochs: 9\n", "Epoch 0:", "epoch 0 of 9"),
+        ] {
+            let log = lines(1..60, |n| format!("2026-03-04 {} {prefix} batch {n}/100", clock(n * 60)));
+            let report = analyse(heading.to_owned() + &log + &time_limit(3600));
+            assert!(claim(&report, "pace-working").text.ends_with(&format!("only the end of {round}.")));
+            assert!(!advice(&report).contains("--time="));
+        }
+    }
+
+    #[test]
+    fn a_run_that_may_be_at_work_is_not_called_hung() {
+        let preparing = lines(1..30, |n| format!("2026-03-04 {} preparing batch {n}", clock(n * 2)));
+        let bar = lines(1..59, |n| format!(" 5%|# | {n}/99 [{n}:00<9:00, 60s/it]"));
+        let evaluating = lines(1..60_000, |n| {
+            format!("2026-03-04 {} step {n}/99999 with the usual words", clock(n / 10 + n / 25_000 * 2400))
+        });
+        for files in [
+            vec![("a.out", preparing.clone() + "Starting the sampler\n" + &time_limit(3600))],
+            vec![("a.out", preparing), ("a.err", bar + &time_limit(3600))],
+            vec![("a.out", stamped(600, 6, 900) + &time_limit(3600 + 19_800))],
+            vec![("a.out", stamped(140, 2, 900) + &time_limit(280 + 3600))],
+            vec![("a.out", evaluating + &time_limit(10_800 + 2000))],
+            vec![("a.out", stamped(60, 6, 900).replace("2026-", "2019-") + &time_limit(3000))],
+        ] {
+            let files: Vec<_> = files.iter().map(|(name, text)| (*name, text.as_str())).collect();
+            let report = analyse_files(&files);
+            assert!(!cause_ids(&report).contains(&"pace-hung"), "{:?}", report.primary().unwrap().causes);
+        }
+    }
+
+    #[test]
+    fn waiting_aloud_is_no_progress() {
+        let waits: [fn(u32) -> String; 2] =
+            [|_| "step 9/1000 still waiting".into(), |n| format!("waiting for a peer, attempt {n}/1000")];
+        for wait in waits {
+            let waiting = lines(1..118, |n| format!("2026-03-04 {} {}", clock(60 + n * 30), wait(n)));
+            let report = analyse(stamped(9, 6, 1000) + &waiting + &time_limit(3600));
+            assert!(claim(&report, "pace-silent").text.contains("no further than step 9 of 1000"));
+        }
+    }
+
+    #[test]
+    fn no_time_is_asked_for_that_is_absurd_or_was_had_already() {
+        let killed = "=>> PBS: job killed: walltime 86410 exceeded limit 86400\n";
+        let untimed = analyse(lines(1..4, |n| format!("step {n}/3000")) + killed);
+        assert!(!claim(&untimed, "pace-untimed").text.contains("needs"));
+        let stuck = analyse(stamped(11, 30, 14) + &"rule align\n".repeat(9) + &time_limit(3600));
+        assert!(!advice(&stuck).contains("--time="), "{}", advice(&stuck));
+    }
+
+    #[test]
+    fn a_counter_is_named_so_that_redaction_knows_it() {
+        for (word, said) in
+            [("Okafor", "Okafor 9"), ("AKIAQWERTY7EXAMPLE", "item 9"), ("/data/ada/wing", "step 9")]
+        {
+            let log =
+                lines(1..10, |n| format!("2026-03-04 {} with {word} {n}/100", clock(n))) + &time_limit(3000);
+            let text = claim(&analyse(log), "pace-hung").text;
+            assert!(text.contains(said) || text.contains("with 9"), "{text}");
+            assert!(!text.contains("okafor") && !text.contains("QWERTY") && !text.contains("wing"), "{text}");
+        }
+    }
+
+    #[test]
     fn with_no_times_the_log_cannot_tell() {
         for (log, id) in [
             (lines(1..9, |step| format!("step {step} of 50")), "pace-untimed"),
@@ -362,6 +440,21 @@ mod blow_ups {
     }
 
     #[test]
+    fn values_that_may_be_meant_raise_no_alarm() {
+        let late = |n: u32, value: &str| if n > 17 { value.to_owned() } else { format!("0.{n}") };
+        for log in [
+            lines(1..=20, |n| format!("gene {n}/20: lambda = {}", late(n, "NaN"))),
+            lines(1..=20, |n| format!("frame {n} psnr = {}", late(n, "inf"))),
+            lines(1..=20, |n| format!("Trial {n} finished with loss: {}", late(n, "inf"))),
+            lines(1..=20, |n| format!("Epoch {}/5 loss: {}", (n - 1) % 5 + 1, late(n, "nan"))),
+            lines(1..=18, |n| format!("step {n} loss: {} grad_norm: {}", late(n, "nan"), late(n, "inf"))),
+            "alloc_space_field: domain 1 , 81234567 bytes allocated\n".to_owned(),
+        ] {
+            assert_eq!(verdict(&analyse(&log)), "none", "{log}");
+        }
+    }
+
+    #[test]
     fn an_unused_column_is_not_where_it_went_wrong() {
         let energy = |step| if step < 9 { f64::from(step) } else { f64::NAN };
         let log = lines(1..15, |step| format!("step {step} residual nan energy {}", energy(step)));
@@ -385,10 +478,11 @@ mod solvers_and_memory {
     fn tells_how_the_last_round_went() {
         let gave_up = "ERROR: the solver did not converge in 30 iterations\n";
         type Round = (fn(f64) -> f64, &'static str);
-        let rounds: [Round; 3] = [
+        let rounds: [Round; 4] = [
             (|n| 0.8f64.powf(n), "converging"),
             (|n| 1.0 + n % 2.0, "oscillating"),
             (|n| 0.01 + 0.1f64.powf(n), "stagnating"),
+            (|n| 1e-16 * (1.0 + n % 2.0), "stagnating"),
         ];
         for (residual, id) in rounds {
             let report = solver(residual, gave_up);
@@ -402,8 +496,10 @@ mod solvers_and_memory {
 
     #[test]
     fn an_inner_solver_says_nothing_of_the_loop_around_it() {
-        let report = solver(|n| 0.5f64.powf(n), "ERROR: the geometry optimization did not converge\n");
-        assert!(!cause_ids(&report).contains(&"converging"));
+        for outer in ["geometry optimization", "Newton line search"] {
+            let report = solver(|n| 0.5f64.powf(n), &format!("ERROR: the {outer} did not converge\n"));
+            assert!(!cause_ids(&report).contains(&"converging"));
+        }
     }
 
     #[test]
@@ -415,6 +511,12 @@ mod solvers_and_memory {
         let grew = claim(&run("rss", |n| 100 + 50 * n), "memory-grew").text;
         assert!(grew.contains("from 200 MB at step 2 to 2100 MB at step 40"), "{grew}");
         claim(&run("rss", |n| 900 + n % 3), "memory-level");
+        let loading = lines(1..=18, |n| format!("shard {n}/20, memory: {} GB", 3 * n));
+        assert!(claim(&analyse(loading + killed), "memory-grew").text.ends_with("about 60 GB to finish."));
+        let huge = "numpy._core._exceptions._ArrayMemoryError: Unable to allocate 745. GiB for an array\n";
+        let small = analyse(lines(1..=40, |n| format!("step {n} rss {} MB", 100 + 2 * n)) + huge);
+        assert!(!cause_ids(&small).contains(&"memory-grew"));
+        assert!(!cause_ids(&run("rss", |n| 15_000 + 40 * n)).contains(&"memory-level"));
         for report in [run("rss", |n| if n < 38 { 100 + n } else { 9000 }), run("gpu mem", |n| 100 + 50 * n)]
         {
             assert!(!cause_ids(&report).iter().any(|id| id.starts_with("memory-")));

@@ -20,6 +20,8 @@ const GAVE_UP: [&str; 6] =
     ["converge", "diverged_its", "diverged_max_it", "iterations", "cycles", "electronic self"];
 /// With one of these it is the loop around the solver, whose last round may well have converged.
 const OUTER_LOOPS: [&str; 5] = ["geometr", "optimi", "relaxation", "ionic", "bfgs"];
+/// With one of these it is a nonlinear solver, and a line without any is of the linear one within.
+const NONLINEAR: [&str; 4] = ["newton", "line search", "nonlinear", "snes"];
 const ON_GPU: [&str; 5] = ["gpu", "cuda", "vram", "reserved", "device"];
 const ON_HOST: [&str; 4] = ["rss", "host", "heap", "cpu"];
 
@@ -92,7 +94,8 @@ fn leads_up_to(track: &Track, case: &Case, job: &Job) -> bool {
         track.blow_up.as_ref().map_or(track.curve.points.first().map_or(0, |it| it.line), |it| it.onset.line);
     let is_later =
         track.file == fault.file && began > case.fold.last.last_line && case.nature != Nature::Stop;
-    let is_spoilt = track.blow_up.as_ref().is_some_and(|it| it.spoils);
+    // A later stage that ran out of time may owe nothing to it.
+    let is_spoilt = track.blow_up.as_ref().is_some_and(|it| it.spoils) && case.nature != Nature::Stop;
     let end = if track.file == fault.file { fault.first_line } else { file.lines };
     let is_near = end.saturating_sub(track.last.line) < limits::WORK_LINES as u64
         || file.work_between(track.last.line, end) < limits::WORK_LINES;
@@ -104,6 +107,8 @@ fn last_solver<'a>(case: &Case, job: &'a Job) -> Option<(&'a Track, &'a Converge
     let fault = case.fold.last;
     let ends_before = |track: &&Track| track.file != fault.file || track.last.line <= fault.last_line;
     let near = job.progress.tracks.iter().filter(ends_before).filter(|track| leads_up_to(track, case, job));
+    let is_nonlinear = has_any(case.event().text(), &NONLINEAR);
+    let near = near.filter(|track| !is_nonlinear || has_any(&track.last.text, &NONLINEAR));
     let judged: Vec<_> = near.filter_map(|track| Some((track, track.convergence.as_ref()?))).collect();
     let best = judged
         .iter()

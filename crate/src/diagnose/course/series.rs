@@ -72,7 +72,9 @@ fn of_timing(timing: &Timing<'_>, case: &Case) -> Option<Series> {
     let pace = if timing.state == State::Working { whole_run.unwrap_or(last) } else { last };
     let times = pace.times.as_ref()?;
     let mut series = drawn(pace.counter.as_deref()?, pace.file, &times.curve);
-    if let Some(silence) = timing.silence.filter(|_| std::ptr::eq(pace, last)) {
+    if let Some(silence) = timing.silence
+        && std::ptr::eq(pace, last)
+    {
         let (from, until) = (times.span as f64, (times.span + silence) as f64);
         if timing.state != State::Working {
             let label = format!("no progress for {}", rough_duration(silence as u64));

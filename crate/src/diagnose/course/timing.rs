@@ -24,6 +24,16 @@ const OVERRUN: i64 = 600;
 const BUFFER_BYTES: usize = 8192;
 /// More lines than this after the last progress line are work of another kind.
 const STRAY_LINES: usize = 3;
+/// No two time zones are further apart, for a user and a cluster.
+const WIDEST_ZONE: i64 = 14 * HOUR;
+/// A run that hangs within this of its start is silent for whole hours too, since limits are whole hours.
+const AT_ONCE: i64 = 90;
+/// How much a buffer may add to the hours between two time zones.
+const ZONE_SLACK: i64 = 300;
+/// A run with no clock that is said to need this many times its limit more likely hung.
+const MOST_LIMITS: f64 = 20.0;
+/// Among this many steps or more, one pause that is most of the run was spent in the queue.
+const MANY_STEPS: usize = 10;
 
 pub struct Timing<'a> {
     pub state: State,
@@ -51,6 +61,8 @@ pub enum Doubt {
     /// The silence is not much longer than earlier ones.
     Rhythm,
     Buffering,
+    /// It may have paused as long in lines that were passed over.
+    Unread,
     TimeZone,
     /// Its counter had reached its total.
     Finished,
@@ -62,7 +74,7 @@ pub enum Doubt {
 /// How far the run had to go.
 pub struct Outlook<'a> {
     pub pace: &'a Pace,
-    /// The seconds that the whole run takes.
+    /// The seconds from the job's start until the counter reaches its total.
     pub needed: Option<u64>,
 }
 
@@ -78,7 +90,15 @@ impl<'a> Timing<'a> {
             (silence_of(pace).unwrap_or(i64::MAX), pace.times.is_none(), pace.restarts, pace.total.is_none())
         };
         let stamps = job.progress.paces.iter().filter(|pace| pace.counter.is_none()).min_by_key(latest);
-        let counter = counters().filter(is_last_of_file).min_by_key(latest);
+        let stamped = counters().filter(is_last_of_file).min_by_key(latest);
+        // A bar in another file that ran for much longer did not run beside it.
+        let span = |pace: &Pace| pace.times.as_ref().map_or(0, |times| times.span);
+        let outlasts = |bar: &&Pace| {
+            silence_of(bar).is_none()
+                && stamped
+                    .is_some_and(|it| span(bar) / 2 > span(it) && span(bar) > silence_of(it).unwrap_or(0) / 2)
+        };
+        let counter = counters().filter(is_last_of_file).find(outlasts).or(stamped);
         let is_after_counter = |stamps: &&Pace| {
             counter.is_none_or(|it| {
                 it.times.is_none() && it.file == stamps.file && it.last.line <= stamps.last.line
@@ -90,7 +110,9 @@ impl<'a> Timing<'a> {
         };
         let scene = Scene { case, job, pace, end, limit, last_stamp: stamps.and_then(silence_of) };
         let (state, silence) = scene.judge(silence_of(pace));
-        let outlook = counter.and_then(|latest| Outlook::of(latest, job, limit, state));
+        let is_in_doubt = state == State::Silent(Doubt::TimeZone);
+        let to_the_end = if is_in_doubt { 0 } else { silence.unwrap_or(0) };
+        let outlook = counter.and_then(|latest| Outlook::of(latest, job, limit, state, to_the_end));
         Self { state, pace: Some(pace), silence, outlook }
     }
 }
@@ -102,10 +124,10 @@ fn limit(case: &Case, job: &Job) -> Option<i64> {
         let scripts =
             job.scripts.as_ref().filter(|it| !it.is_doubtful && !it.overruled.contains(&Resource::Time))?;
         let script = &scripts.main().script;
-        script
-            .asked(&[Resource::Time])
-            .filter(|_| script.scheduler.is_some_and(|it| scheduler(it.software())))?
-            .amount
+        if !scheduler(script.scheduler?.software()) {
+            return None;
+        }
+        script.asked(&[Resource::Time])?.amount
     };
     if case.class != Class::TimeLimit || case.event().says("cput") || case.event().says("CPU") {
         return None;
@@ -147,15 +169,22 @@ impl Scene<'_> {
             return (state, Some(silence.max(0)));
         }
         // A log in UTC beside a scheduler in local time looks like whole hours of silence.
-        let is_whole_hours =
-            silence >= HOUR - USUAL_SECONDS && (silence + USUAL_SECONDS) % HOUR <= usual + 60;
         let buffered_seconds = times.span as f64 * BUFFER_BYTES as f64 / self.pace.bytes.max(1) as f64;
+        let held_back =
+            if self.pace.bytes > BUFFER_BYTES { ZONE_SLACK.min(buffered_seconds as i64) } else { 0 };
+        let zone = if silence > 3 * HOUR { HOUR / 2 } else { HOUR };
+        let is_whole_hours = (HOUR - USUAL_SECONDS..WIDEST_ZONE + ZONE_SLACK).contains(&silence)
+            && (silence + USUAL_SECONDS) % zone <= usual + held_back.max(60);
         let doubts = [
-            (fits_limit(silence).is_none() && is_whole_hours && times.span > OVERRUN / 2, Doubt::TimeZone),
+            (fits_limit(silence).is_none() && is_whole_hours && times.span > AT_ONCE, Doubt::TimeZone),
             (self.pace.counter.is_none(), Doubt::NoCounter),
             (self.pace.is_finished(), Doubt::Finished),
             (self.has_later_output(silence, usual), Doubt::OtherOutput),
             (silence < times.longest_pause.saturating_mul(LONG_PAUSES).max(LONG_SECONDS), Doubt::Rhythm),
+            (
+                times.unread_pause.is_some_and(|pause| silence < pause.saturating_mul(USUAL_PAUSES)),
+                Doubt::Unread,
+            ),
             (self.pace.bytes > BUFFER_BYTES / 4 && (silence as f64) < buffered_seconds, Doubt::Buffering),
         ];
         let doubt = doubts.into_iter().find(|(holds, _)| *holds);
@@ -185,14 +214,16 @@ impl Scene<'_> {
         let end = if stop.file == file { stop.first_line } else { u64::MAX };
         let lines = self.job.files[file].work_between(self.pace.last.line, end);
         let is_timed_to_its_end = self.last_stamp.is_some_and(|it| it + usual >= silence);
-        let is_one_step = lines as u64 <= self.pace.longest_gap_lines.max(STRAY_LINES as u64);
+        // With no total, one line may be all that tells of the next stage.
+        let stray = if self.pace.total.is_some() { STRAY_LINES as u64 } else { 0 };
+        let is_one_step = lines as u64 <= self.pace.longest_gap_lines.saturating_sub(1).max(stray);
         !is_timed_to_its_end || !is_one_step
     }
 }
 
 impl<'a> Outlook<'a> {
     /// By the widest counter that has a total, was still running, and counts the whole run.
-    fn of(latest: &'a Pace, job: &'a Job, limit: Option<i64>, state: State) -> Option<Self> {
+    fn of(latest: &'a Pace, job: &'a Job, limit: Option<i64>, state: State, silence: i64) -> Option<Self> {
         let is_running = |pace: &&Pace| {
             let reach = pace.last.line.saturating_add(2 * pace.longest_gap_lines);
             pace.file == latest.file && reach >= latest.last.line && !pace.restarts && !pace.is_finished()
@@ -203,11 +234,18 @@ impl<'a> Outlook<'a> {
         let (done, left) = (pace.last.value - pace.first.value, total - pace.last.value);
         let needed = match (&pace.times, limit) {
             (Some(times), _) if times.span > 0 => {
-                let so_far =
-                    if state == State::Working { times.span.max(limit.unwrap_or(0)) } else { times.span };
-                Some(so_far as f64 + left * (times.span as f64 / done).max(times.recent_step))
+                let was_requeued =
+                    times.longest_pause > times.span / 2 && times.curve.points.len() >= MANY_STEPS;
+                let at_work = times.span - if was_requeued { times.longest_pause } else { 0 };
+                let so_far = at_work.saturating_add(times.start_up).saturating_add(times.lead);
+                let used = limit.unwrap_or(so_far.saturating_add(silence));
+                let step = (at_work as f64 / done).max(if was_requeued { 0.0 } else { times.recent_step });
+                let needed =
+                    if state == State::Working { so_far.max(used) } else { so_far } as f64 + left * step;
+                // Less than it has had means that the time went to something else.
+                (needed > used as f64).then_some(needed)
             }
-            (_, Some(limit)) => Some(limit as f64 * (1.0 + left / done)),
+            (_, Some(limit)) if left / done < MOST_LIMITS => Some(limit as f64 * (1.0 + left / done)),
             _ => None,
         };
         Some(Self { pace, needed: needed.map(|seconds| seconds as u64) })

@@ -13,6 +13,8 @@ const RUINED: Bar = Bar { times: 1e9, size: 1e12, level: 100.0 };
 const ABSURD: f64 = 1e30;
 /// This many values show what size a run starts out with.
 const FIRST_FEW: usize = 3;
+/// After this many sound trainings, one that fails is a trial among others.
+const TRIALS: usize = 2;
 /// Settling the onset takes a few rounds, since the usual size is that of the values before it.
 const ROUNDS: usize = 24;
 
@@ -62,6 +64,9 @@ impl BlowUp {
     }
 
     fn of(strand: &Strand<'_>) -> Option<Self> {
+        if !strand.column.measure.is_result() {
+            return None;
+        }
         let values = &strand.values;
         let finite_end = values.iter().rposition(|value| value.is_finite()).map_or(0, |index| index + 1);
         let finite = &values[..finite_end];
@@ -136,18 +141,17 @@ fn start_of_runaway(values: &[f64], bar: &Bar) -> Option<usize> {
 /// The blow-up of each of a file's `strands`. A column that was never used has none.
 pub fn among(strands: &[Strand<'_>]) -> Vec<Option<BlowUp>> {
     let measure_of = |strand: &Strand<'_>| strand.column.measure;
-    let mut found: Vec<_> =
-        strands.iter().map(|it| BlowUp::of(it).filter(|_| measure_of(it).is_result())).collect();
+    let mut found: Vec<_> = strands.iter().map(BlowUp::of).collect();
     let is_lost_at_once = strands.iter().zip(&found).any(|(strand, blow_up)| {
         measure_of(strand).is_telling() && blow_up.as_ref().is_some_and(|it| it.onset.index == 1)
     });
-    let at_work: Vec<_> = strands.iter().filter(|it| it.changes_from(0)).map(measure_of).collect();
+    let at_work = || strands.iter().filter(|it| it.changes_from(0)).map(measure_of);
+    let (has_telling, has_result) = (at_work().any(Measure::is_telling), at_work().any(Measure::is_result));
     for (strand, blow_up) in strands.iter().zip(&mut found) {
         let measure = measure_of(strand);
         // Accuracy goes on changing when the loss is NaN.
-        let shows_health =
-            |other: &Measure| if measure == Measure::Loss { other.is_telling() } else { other.is_result() };
-        let is_unused = !measure.is_telling() || (at_work.iter().any(shows_health) && !is_lost_at_once);
+        let is_healthy = if measure == Measure::Loss { has_telling } else { has_result };
+        let is_unused = !measure.is_telling() || (is_healthy && !is_lost_at_once);
         blow_up.take_if(|it| it.sound.is_none() && is_unused);
     }
     let Some(onset) = found.iter().flatten().map(|it| it.onset.line).min() else { return found };
@@ -175,10 +179,25 @@ pub fn among(strands: &[Strand<'_>]) -> Vec<Option<BlowUp>> {
             !strands.iter().any(|it| measure_of(it).is_telling()) && outweighs(&Measure::is_result),
         ),
     ];
-    let lost_together = found.iter().flatten().filter(|it| it.not_finite.is_some()).count() > 1;
+    // Training in mixed precision skips a step whose loss and gradients overflow.
+    let lost_together = found.iter().flatten().filter(|it| it.not_finite.is_some()).count() > 1
+        && !lost.contains(&Measure::Loss);
     for (strand, blow_up) in strands.iter().zip(&mut found) {
         let Some(blow_up) = blow_up else { continue };
-        blow_up.spoils = decides.contains(&(measure_of(strand), true)) && (blow_up.spoils || lost_together);
+        blow_up.spoils = decides.contains(&(measure_of(strand), true))
+            && (blow_up.spoils || lost_together)
+            && !may_be_meant(strand, blow_up);
     }
     found
+}
+
+/// Whether a run that went as it should may end with such values.
+fn may_be_meant(strand: &Strand<'_>, blow_up: &BlowUp) -> bool {
+    let is_other = strand.column.measure == Measure::Other;
+    // A ratio may be infinite, a count may outgrow its field, and a search scores a failed trial as infinite.
+    let is_only_infinite =
+        blow_up.peak.is_none() && !strand.values[blow_up.onset.index..].iter().any(|it| it.is_nan());
+    (is_only_infinite && (is_other || !strand.has_counter()))
+        || (is_other && strand.is_of_items())
+        || strand.trainings_before(blow_up.onset.index) >= TRIALS
 }

@@ -14,6 +14,8 @@ const GAIN: f64 = 0.5;
 const NO_GAIN: f64 = 0.8;
 /// A change of more than this part is a swing.
 const SWING: f64 = 0.05;
+/// A residual below this is rounding error.
+const ROUNDING: f64 = 1e-14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tendency {
@@ -73,7 +75,8 @@ fn tendency(errors: &[f64], values: &[f64], measure: Measure, is_enough: bool) -
     }
     let (first, second) = errors.split_at(errors.len() / 2);
     let kept = median_size(second) / median_size(first);
-    let always_falls = errors.is_sorted_by(|earlier, later| earlier > later);
+    let has_levelled = errors[errors.len() - 1] > second[0] * (1.0 - SWING);
+    let always_falls = errors.is_sorted_by(|earlier, later| earlier > later) && !has_levelled;
     let ends_low = errors[errors.len() - 1] < median_size(first);
     if (always_falls && kept < 1.0 - SWING) || (kept < GAIN && ends_low) {
         return Some(Tendency::Converging);
@@ -86,6 +89,8 @@ fn tendency(errors: &[f64], values: &[f64], measure: Measure, is_enough: bool) -
     let is_level = (NO_GAIN..1.0 / GAIN.powi(3)).contains(&kept);
     if !is_enough || !is_level {
         None
+    } else if measure == Measure::Residual && median_size(values) < ROUNDING {
+        Some(Tendency::Stagnating)
     } else if 4 * turns >= values.len() {
         Some(Tendency::Oscillating)
     } else {

@@ -15,6 +15,8 @@ pub struct Growth {
     pub is_steady: bool,
     /// Where that began.
     pub first: Reading,
+    /// What steady growth comes to when the counter reaches its total.
+    pub at_end: Option<f64>,
 }
 
 impl Growth {
@@ -32,12 +34,18 @@ impl Growth {
         let is_even = marks.windows(2).all(|pair| pair[1] - pair[0] > gain / (8 * PARTS) as f64);
         let has_jump = values[start..].windows(2).any(|pair| pair[1] - pair[0] > gain * 0.6);
         if values[end] > values[start] * GROWN && is_even && !has_jump {
-            return Some(Self { is_steady: true, first: strand.reading(start) });
+            let shares = strand.share_done(start).zip(strand.share_done(end));
+            let at_end = shares.map(|(from, to)| values[end] + gain * (1.0 - to) / (to - from));
+            let at_end = at_end.filter(|it| it.is_finite() && *it > values[end]);
+            return Some(Self { is_steady: true, first: strand.reading(start), at_end });
+        }
+        if is_even && gain > values[start] * LEVEL / 2.0 {
+            return None;
         }
         let half = values.len() / 2;
         let usual = median_size(&values[half..]);
         let is_level =
             usual > 0.0 && values[half..].iter().all(|value| (value - usual).abs() <= usual * LEVEL);
-        is_level.then(|| Self { is_steady: false, first: strand.reading(half) })
+        is_level.then(|| Self { is_steady: false, first: strand.reading(half), at_end: None })
     }
 }

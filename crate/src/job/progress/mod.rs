@@ -98,7 +98,7 @@ impl Job {
                 tracks.push(Track::of(strand, blow_up, file));
             }
         }
-        self.progress.harmless.truncate(limits::TRACKS);
+        self.progress.harmless.truncate(limits::HARMLESS_NANS);
         keep_best(&mut tracks);
         for track in &tracks {
             self.keep_readings(track);

@@ -9,16 +9,22 @@ use crate::knowledge::{Measure, Nature};
 use crate::limits;
 use crate::read::Moment;
 use crate::read::progress::{Column, Readings, Row, Time};
-use crate::text::{Order, cut};
+use crate::text::{Order, cut, figure};
 
 /// A clock that starts within this many seconds of midnight may well count from the start of the run.
 const FROM_ZERO: i64 = 600;
 /// At least this many of ten lines have a time, if any is to be trusted.
 const TIMED_IN_TEN: usize = 8;
+/// A counter is stuck when it repeats a value this many times as often as it ever did.
+const STUCK: usize = 4;
+/// A time stamp this many seconds before the first step is of something else, such as a build.
+const LONGEST_START: i64 = 12 * 3600;
+/// A clock this many seconds from the scheduler's is a simulation's.
+const FAR_FROM_NOW: u64 = 30 * 86_400;
 
 pub struct Pace {
     pub file: usize,
-    /// The counter, in lower case. `None` for the lines that have a time, whatever they say.
+    /// The counter, as it stands in a sentence. `None` for the lines that have a time, whatever they say.
     pub counter: Option<String>,
     pub first: Reading,
     pub last: Reading,
@@ -27,6 +33,8 @@ pub struct Pace {
     pub total_line: Option<u64>,
     /// Whether it begins again, as the steps within an epoch do.
     pub restarts: bool,
+    /// A counter that stood still all the while, and may have more rounds to go: `epoch 1 of 50`.
+    pub within: Option<String>,
     /// The most lines of the log between two of its own.
     pub longest_gap_lines: u64,
     /// How much the file printed from its first line to its last, as far as that was read.
@@ -40,7 +48,11 @@ pub struct Times {
     pub span: i64,
     /// What a clock of its own already showed on the first.
     pub lead: i64,
+    /// From the file's first time of day to its first line.
+    pub start_up: i64,
     pub longest_pause: i64,
+    /// If lines were passed over: the most time that their steps do not account for.
+    pub unread_pause: Option<i64>,
     /// For one count, over the second half.
     pub recent_step: f64,
     /// The time of day of its last line.
@@ -81,10 +93,34 @@ impl Pace {
             total: column.total.filter(|total| *total >= values[end]).or(stated.map(|(_, total)| total)),
             total_line: stated.map(|(row, _)| row.line),
             restarts: falls > 0,
+            within: outer_round(strand, readings),
             longest_gap_lines: next_to().map(|pair| pair[1].line - pair[0].line).max().unwrap_or(0),
             bytes: rows[end].text.end - rows[0].text.start,
             times: Times::of(strand, readings),
         })
+    }
+}
+
+fn outer_round(strand: &Strand<'_>, readings: &Readings) -> Option<String> {
+    let (first, last) = (strand.rows.first()?, strand.rows.last()?);
+    let mut counts = last.counts.iter().flatten();
+    let count = counts.find(|count| first.count_of(count.column) == Some(count.value))?;
+    let column = &readings.columns[count.column];
+    let name = spoken(&column.name);
+    let place = format!("{name} {}", figure(count.value));
+    match column.total.or(stated_total(&name, readings).map(|(_, total)| total)) {
+        Some(total) => (count.value < total).then(|| format!("{place} of {}", figure(total))),
+        None => (name == "epoch").then_some(place),
+    }
+}
+
+/// A line that goes on repeating its last count is no progress.
+fn drop_stuck(beats: &mut Vec<(&Row, f64)>) {
+    let mut runs = beats.chunk_by(|one, next| one.1 == next.1).map(<[_]>::len);
+    if let (Some(last), Some(usual)) = (runs.next_back(), runs.max())
+        && last > STUCK * usual
+    {
+        beats.truncate(beats.len() - last + 1);
     }
 }
 
@@ -132,23 +168,43 @@ impl Times {
         let first = rows.iter().find_map(|row| row.time)?;
         let is_of_day = |time: Time| matches!(time, Time::At(_) | Time::OfDay(FROM_ZERO..));
         let before = readings.rows.iter().take_while(|row| row.line < rows[0].line);
+        let before = before.filter_map(|row| row.time).filter(|time| is_of_day(*time));
+        let starts = before.clone().filter_map(|time| first.since(time));
         let end_value = strand.values[rows.len() - 1];
         let half = (0..rows.len()).rfind(|&index| seconds[index].is_some_and(|it| it <= span / 2))?;
         let counted = (end_value - strand.values[half]).max(f64::MIN_POSITIVE);
         Some(Self {
             span,
             lead: if let Time::OfBar(lead) | Time::Counted(lead) = first { lead.max(0) } else { 0 },
+            start_up: starts.filter(|seconds| (0..LONGEST_START).contains(seconds)).max().unwrap_or(0),
             longest_pause,
+            unread_pause: unread_pause(strand, &seconds),
             recent_step: if end_value > strand.values[half] {
                 (span - seconds[half]?) as f64 / counted
             } else {
                 0.0
             },
             last: is_of_day(first).then_some(last),
-            began_after: before.filter_map(|row| row.time).filter(|time| is_of_day(*time)).last(),
+            began_after: before.last(),
             curve: strand.curve_from(0, "seconds", &|index| Some(seconds[index]? as f64), &[]),
         })
     }
+}
+
+/// `seconds` are those of each of the strand's readings.
+fn unread_pause(strand: &Strand<'_>, seconds: &[Option<i64>]) -> Option<i64> {
+    let (mut read_seconds, mut read_lines, mut gaps) = (0, 0, Vec::new());
+    for (rows, times) in strand.rows.windows(2).zip(seconds.windows(2)) {
+        let &[Some(from), Some(to)] = times else { continue };
+        let lines = rows[1].line - rows[0].line;
+        if rows[0].stretch == rows[1].stretch {
+            (read_seconds, read_lines) = (read_seconds + to - from, read_lines + lines);
+        } else {
+            gaps.push((to - from, lines));
+        }
+    }
+    let a_line = read_seconds as f64 / read_lines.max(1) as f64;
+    gaps.into_iter().map(|(seconds, lines)| seconds - (lines as f64 * a_line) as i64).max()
 }
 
 impl Job {
@@ -157,18 +213,21 @@ impl Job {
         let mut paces = Vec::new();
         let clocks: Vec<_> =
             readings.columns.iter().filter(|it| it.measure == Measure::Clock).take(limits::PACES).collect();
-        for (index, column) in readings.columns.iter().enumerate() {
-            if column.measure != Measure::Counter || column.values.len() < 2 {
-                continue;
-            }
+        let is_counter = |column: &Column| column.measure == Measure::Counter && column.values.len() > 1;
+        let mut counters: Vec<_> =
+            (0..readings.columns.len()).filter(|&it| is_counter(&readings.columns[it])).collect();
+        counters.order_by(|&index| Reverse(readings.columns[index].values.last().map(|&(row, _)| row)));
+        for index in counters.into_iter().take(limits::COUNTERS) {
+            let column = &readings.columns[index];
             let pace_at = |marks: &Column| {
                 let rows = marks.values.iter().map(|&(row, _)| &readings.rows[row]);
                 let own = column.values.iter().map(|&(row, value)| (&readings.rows[row], value));
-                let beats: Vec<_> = if std::ptr::eq(marks, column) {
+                let mut beats: Vec<_> = if std::ptr::eq(marks, column) {
                     own.collect()
                 } else {
                     rows.filter_map(|row| Some((row, row.count_of(index)?))).collect()
                 };
+                drop_stuck(&mut beats);
                 (beats.len() > 1)
                     .then(|| Pace::of(&Strand::along(column, beats, readings), readings, file))?
             };
@@ -193,9 +252,9 @@ impl Job {
         }
         self.progress.paces.append(&mut paces);
         // The file that printed most is the one that shows progress.
-        if self.progress.paces.len() > limits::TRACKS {
+        if self.progress.paces.len() > limits::COUNTERS {
             self.progress.paces.order_by(|pace| Reverse(pace.bytes));
-            self.progress.paces.truncate(limits::TRACKS);
+            self.progress.paces.truncate(limits::COUNTERS);
         }
     }
 
@@ -211,6 +270,15 @@ impl Job {
         let pace =
             (beats.len() > 1).then(|| Pace::of(&Strand::along(&column, beats, readings), readings, file))?;
         pace.filter(|pace| pace.times.is_some())
+    }
+
+    /// Forgets the times that turn out to be a simulation's own.
+    pub(in crate::job) fn drop_simulated_times(&mut self) {
+        let Some(end) = self.stopped_at() else { return };
+        let is_far = |time: Time| end.since(time).is_some_and(|gap| gap.unsigned_abs() > FAR_FROM_NOW);
+        for pace in &mut self.progress.paces {
+            pace.times.take_if(|times| times.last.is_some_and(is_far));
+        }
     }
 
     /// When the scheduler says that it ended the job.

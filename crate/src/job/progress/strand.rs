@@ -13,6 +13,9 @@ const READINGS_A_STEP: usize = 12;
 /// With more than this for each, the counter is too coarse to draw against.
 const POINTS_A_STEP: usize = 4;
 
+const COMMON_COUNTERS: &str =
+    "step timestep time iteration epoch cycle batch episode round generation sweep update frame day fold";
+
 const LITTLE_OF_A_FILE: u64 = 4;
 
 pub struct Strand<'a> {
@@ -122,6 +125,29 @@ impl<'a> Strand<'a> {
             && (has_steps || (is_of_the_run && measure != Measure::Other))
     }
 
+    /// Whether its values are of separate things, so that one that is NaN does not spoil the next.
+    pub fn is_of_items(&self) -> bool {
+        self.counters.last().and_then(|counter| self.column_of(counter)).is_some_and(Column::counts_items)
+    }
+
+    /// How many trainings were over before this reading, as in a search for settings.
+    pub fn trainings_before(&self, index: usize) -> usize {
+        let Some(epoch) = self.counters.iter().find(|it| spoken(self.name_of(it)) == "epoch") else {
+            return 0;
+        };
+        self.rows[..=index].windows(2).filter(|pair| epoch.at(pair[1]) < epoch.at(pair[0])).count()
+    }
+
+    /// What part of its counter's total lies before this reading.
+    pub fn share_done(&self, index: usize) -> Option<f64> {
+        let axis = self.axis()?;
+        Some(axis.at(self.rows[index])? / self.column_of(axis)?.total?)
+    }
+
+    pub fn has_counter(&self) -> bool {
+        !self.counters.is_empty()
+    }
+
     /// Whether it has two different finite values from this line on.
     pub fn changes_from(&self, line: u64) -> bool {
         let start = self.rows.partition_point(|row| row.line < line);
@@ -211,7 +237,9 @@ impl<'a> Strand<'a> {
             let name = spoken(self.name_of(counter));
             Some(format!("{name} {}", figure(counter.at(row)?)))
         });
-        let place = counts.collect::<Vec<_>>().join(", ");
+        let mut counts: Vec<_> = counts.collect();
+        counts.dedup();
+        let place = counts.join(", ");
         let x = (index..self.rows.len()).chain((0..index).rev()).find_map(|index| self.x_of(index));
         Reading {
             line: row.line,
@@ -231,13 +259,15 @@ impl<'a> Strand<'a> {
 
 /// A counter's name as it stands in a sentence.
 pub fn spoken(name: &str) -> String {
-    let name = name.to_lowercase();
-    match name.as_str() {
+    let lower = name.to_ascii_lowercase();
+    match lower.as_str() {
         "it" | "itr" | "iter" => "iteration".to_owned(),
         "i" | "k" | "n" | "ts" | "istep" | "nstep" => "step".to_owned(),
         "t" => "time".to_owned(),
         "ep" => "epoch".to_owned(),
-        _ => name,
+        word if COMMON_COUNTERS.split(' ').any(|common| common == word) => lower,
+        // Redaction knows a name only as it was printed.
+        _ => name.to_owned(),
     }
 }
 

@@ -93,7 +93,7 @@ impl Cells<'_> {
             };
             let column =
                 (heading.is_none() || !name.is_empty()).then(|| readings.column(key.finish(), &make));
-            columns.push(column.filter(|_| !columns.contains(&column)));
+            columns.push(if columns.contains(&column) { None } else { column });
         }
         columns
     }
@@ -162,9 +162,10 @@ impl Cells<'_> {
             Some(&heading[first.start..over.next_back().unwrap_or(first).end])
         };
         // Prose has single spaces.
-        let is_aligned = heading[start..].trim_ascii().contains("  ");
-        let names: Option<Vec<_>> = self.numbers.iter().map(name_of).collect();
-        names.filter(|_| is_aligned).unwrap_or_default()
+        if !heading[start..].trim_ascii().contains("  ") {
+            return Vec::new();
+        }
+        self.numbers.iter().map(name_of).collect::<Option<_>>().unwrap_or_default()
     }
 
     /// The pieces of `line` from `start` on, between runs of at least so many `blanks`, and the marks that this row has.

@@ -3,6 +3,7 @@
 use memchr::memchr_iter;
 
 use crate::read::Moment;
+use crate::text::tokens::glog_level;
 
 const DAY: i64 = 86_400;
 /// Ranks' clocks and their lines' order differ by less than this. A longer step back is midnight.
@@ -13,6 +14,8 @@ const PREFIX_BYTES: usize = 40;
 const DATE_BYTES: usize = 11;
 /// A clock after one of these is a length of time, and not the run's.
 const NOT_STAMPS: [&str; 8] = ["eta", "remaining", "left", "took", "time", "duration", "estimated", "in"];
+/// A date after one of these is a simulation's or a forecast.
+const NOT_NOW: [&str; 7] = ["model time", "model date", "simulat", "valid ", "finish ", "ETA", "stimated"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Time {
@@ -108,8 +111,17 @@ impl Clock {
         }
         if self.before != line[near..start] {
             line[near..start].clone_into(&mut self.before);
-            self.date = Moment::date_in(&line[near..line.ceil_char_boundary(end + DATE_BYTES)]);
+            self.date = Moment::date_in(&line[near..line.ceil_char_boundary(end + DATE_BYTES)])
+                .or_else(|| glog_date(words));
         }
+        if self.date.is_some() && is_not_now(&line[..near]) {
+            return None;
+        }
+        let second = match line[end..].get(..3) {
+            Some(" PM" | " pm") => second % (DAY / 2) + DAY / 2,
+            Some(" AM" | " am") => second % (DAY / 2),
+            _ => second,
+        };
         Some(match self.date {
             Some(Moment::Date { year, month, day, .. }) => {
                 Time::At(Moment::Date { year, month, day, second })
@@ -119,6 +131,21 @@ impl Clock {
             _ => Time::OfDay(second),
         })
     }
+}
+
+/// That of the `I0304` at the end of `words`.
+fn glog_date(words: &str) -> Option<Moment> {
+    let word = words.get(words.len().checked_sub("I0304".len())?..)?;
+    glog_level(word)?;
+    let date: i64 = word[1..].parse().ok()?;
+    Some(Moment::Date { year: None, month: date / 100, day: date % 100, second: 0 })
+}
+
+/// Whether a date that follows `text` is not when the line was printed.
+fn is_not_now(text: &str) -> bool {
+    // A program's own `time` or `date` comes after its counter or a label, and a logger's before them.
+    let is_value = (text.ends_with("time ") || text.ends_with("date ")) && text.len() > "time ".len();
+    is_value || NOT_NOW.iter().any(|words| text.contains(words))
 }
 
 /// Whether all the digits in `text`, which comes before a clock, may be a date's.
@@ -147,6 +174,21 @@ mod tests {
         assert_eq!(gap("I1225 23:59:58.5 train.py:12] a", "I1226 00:00:03.1 train.py:12] a"), Some(5));
         assert_eq!(gap("4/9 [00:45<00:55, 2it/s]", "5/9 [1:00:45<00:55, 2it/s]"), Some(3600));
         assert_eq!(gap("eta: 01:00:00 elapsed 00:00:10", "eta: 00:59:00 elapsed 00:01:10"), Some(60));
-        assert_eq!(gap("step 1 ETA 01:00:00", "step 2 ETA 00:59:00"), None);
+        assert_eq!(gap("I0304 10:00:00.5 a", "I0305 10:00:09.5 a"), Some(DAY + 9));
+        assert_eq!(gap("11:59:00 AM a", "12:01:00 PM a"), Some(120));
+        assert_eq!(gap("01:00:00 PM a", "14:00:00 a"), Some(3600));
+    }
+
+    #[test]
+    fn a_forecast_or_a_simulated_date_is_no_stamp() {
+        for line in [
+            "step 1 ETA 01:00:00",
+            "step 100, will finish Wed Mar  4 10:30:01 2026",
+            "Timing for main: time 2026-03-01_00:01:00 on domain 1",
+            "Time step: 3 model time: 2026-03-01 00:06:00.000",
+            "step 1 date 2026-03-01 00:10:00 cfl = 0.3",
+        ] {
+            assert!(Clock::default().read(line).is_none(), "{line}");
+        }
     }
 }

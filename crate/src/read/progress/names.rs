@@ -9,7 +9,8 @@ use crate::text::KeyHasher;
 
 const NAME_WORDS: usize = 4;
 /// These stand between a name and its number.
-const FILLERS: [&str; 9] = ["tensor", "array", "np.float32", "np.float64", "is", "was", "of", "no.", "No."];
+const FILLERS: [&str; 10] =
+    ["number", "tensor", "array", "np.float32", "np.float64", "is", "was", "of", "no.", "No."];
 /// These belong to the number before.
 const UNITS: [&str; 19] = [
     "s", "sec", "secs", "seconds", "ms", "us", "ns", "ps", "fs", "min", "K", "eV", "Ry", "Ha", "MB", "GB",
@@ -87,11 +88,16 @@ fn column(words: &str, head: &str, number: &Number, index: usize, line: &str, me
         if is_done(last_word) || is_done(next_word.trim_end_matches([',', '.'])) {
             column = Column { total: Some(100.0), ..Column::new("percent", Measure::Counter, Label::Named) };
         }
-    } else if column.measure == Measure::Counter
-        || (column.measure == Measure::Other && number.total.is_some())
-    {
-        column.measure = Measure::Counter;
-        column.name = if name.is_empty() { "step" } else { last_word }.to_owned();
+    } else if column.measure == Measure::Counter {
+        column.name = last_word.to_owned();
+    } else if column.measure == Measure::Other && number.total.is_some() {
+        // The word before `3/20` may as well be a name or a key.
+        let is_word = last_word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+        let (name, label) = match last_word {
+            "" => ("step", Label::Named),
+            _ => (if is_word { last_word } else { "item" }, Label::Items),
+        };
+        column = Column { total: number.total, ..Column::new(name, Measure::Counter, label) };
     } else if name.is_empty() && index == 0 && number.is_whole {
         column = Column::new("step", Measure::Counter, Label::Leading);
     } else if name.is_empty() {
@@ -117,7 +123,14 @@ fn phrase_in(words: &str, is_first: bool) -> (&str, &str) {
         .is_some_and(|rest| rest.trim_end_matches('|').ends_with(char::is_alphanumeric));
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || " _-./".contains(c) || (has_bars && c == '|');
     let whole = name;
-    name = &name[name.trim_end_matches(is_in_name).len()..];
+    let (before, rest) = name.split_at(name.trim_end_matches(is_in_name).len());
+    // Redaction would not know a piece of an address or a path, so none is part of a name.
+    let is_cut = before.ends_with(|c: char| c.is_alphabetic() || "@\\~".contains(c));
+    name = if is_cut { rest.trim_start_matches(|c| c != ' ') } else { rest };
+    let is_path = |word: &&str| word.len() > 1 && (word.starts_with('/') || word.matches('/').count() > 1);
+    if let Some(path) = name.rsplit(' ').find(is_path) {
+        name = name.rsplit_once(path).map_or(name, |(_, after)| after);
+    }
     for separator in ["  ", " - ", ". ", "/ ", " | "] {
         name = name.rsplit_once(separator).map_or(name, |(_, last)| last);
     }
@@ -151,6 +164,9 @@ mod tests {
             ("  TEMP(K) =  ", "TEMP"),
             (" s total energy is ", "total energy"),
             ("Epoch [", "Epoch"),
+            (" ada@lab.example loss = ", "loss"),
+            (" in /scratch/ada/wing mean loss = ", "mean loss"),
+            (" train/loss = ", "train/loss"),
             ("|██   | ", ""),
         ];
         assert_eq!(names.map(|(words, _)| (words, phrase_in(words, false).0)), names);

@@ -34,6 +34,8 @@ pub struct Column {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Named,
+    /// It counts things, such as `gene 3/20`, which need not follow from one another as steps do.
+    Items,
     /// It is a whole number with no name, at the start of its line.
     Leading,
     /// It is in a table with no heading.
@@ -75,7 +77,11 @@ impl Column {
 
     /// Whether the log itself says what it is.
     pub fn is_named(&self) -> bool {
-        self.label == Label::Named
+        matches!(self.label, Label::Named | Label::Items)
+    }
+
+    pub fn counts_items(&self) -> bool {
+        self.label == Label::Items
     }
 
     pub fn is_listed(&self) -> bool {

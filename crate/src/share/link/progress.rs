@@ -127,8 +127,8 @@ mod tests {
     }
 
     fn sent(report: &Report, redaction: Redaction) -> (Share, Report) {
-        let options =
-            Options { base_url: Some("https://example.org/".into()), redaction, ..Options::default() };
+        let base_url = Some("https://example.org/".into());
+        let options = Options { base_url, redaction, good_run: true, ..Options::default() };
         let share = Share::new(report, &Learnt::default(), &options, &Site::default()).unwrap();
         let fragment = share.link.as_ref().unwrap().split_once('#').unwrap().1;
         let (opened, analysis) = Opened::new(fragment, &Site::default()).unwrap();

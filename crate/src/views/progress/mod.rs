@@ -44,7 +44,9 @@ fn caption(series: &Series, frame: &Frame) -> String {
     if series.is_thinned {
         sentences.push(format!("Thinned to {} points: the log has more between them.", series.points.len()));
     }
-    if let Some(last) = series.good.last().filter(|_| frame.good.len() < series.good.len()) {
+    if let Some(last) = series.good.last()
+        && frame.good.len() < series.good.len()
+    {
         let end = place(series, last.x).replace('`', "'");
         sentences.push(match frame.good.is_empty() {
             true => format!("The good run is off this axis: it ends at {end}."),

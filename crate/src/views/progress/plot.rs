@@ -64,7 +64,10 @@ fn dots(points: &[Point], frame: &Frame, is_dotted: bool) -> String {
     let mut path = String::new();
     for run in points.chunk_by(|one, next| one.y.is_some() && next.y.is_some()) {
         let is_speck = run.iter().all(|point| (point.x, point.y) == (run[0].x, run[0].y));
-        for point in run.iter().filter(|_| is_dotted || is_speck) {
+        if !is_dotted && !is_speck {
+            continue;
+        }
+        for point in run {
             if let Some(y) = point.y {
                 let _ = write!(path, "M{} {}h.01", frame.x(point.x), frame.y(y));
             }

@@ -12,6 +12,16 @@ use crate::text::{base_name, code, figure, rough_duration};
 
 /// The kernel keeps this much of a process's name, and `pgrep -x` compares that.
 const PROCESS_NAME_BYTES: usize = 15;
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+/// A request of more than the first is rounded up to the second, so that it can be said exactly.
+const UNITS: [(u64, u64); 5] = [
+    (240 * HOUR, 24 * HOUR),
+    (48 * HOUR, 12 * HOUR),
+    (10 * HOUR, HOUR),
+    (2 * HOUR, HOUR / 2),
+    (HOUR, HOUR / 4),
+];
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     let Some(timing) = &subject.course.timing else { return Vec::new() };
@@ -74,13 +84,14 @@ pub fn request(subject: &Subject<'_>) -> Vec<Remark> {
 impl Subject<'_> {
     /// The start of a sentence that says how many seconds to ask for, and those: a quarter more than it needs.
     pub(super) fn time_to_ask(&self) -> Option<(String, u64)> {
-        let timing = self.course.timing.as_ref().filter(|_| !self.course.is_past_saving())?;
-        let needed = timing.outlook.as_ref()?.needed?;
-        let unit = [(20 * 3600, 3600), (3600, 900)]
-            .into_iter()
-            .find(|(from, _)| needed > *from)
-            .map_or(60, |it| it.1);
-        let seconds = needed.saturating_add(needed / 4).div_ceil(unit).checked_mul(unit)?;
+        let timing = self.course.timing.as_ref()?;
+        let outlook = timing.outlook.as_ref()?;
+        if self.course.is_past_saving() || outlook.pace.within.is_some() {
+            return None;
+        }
+        let seconds = outlook.needed?.checked_mul(5)? / 4;
+        let unit = UNITS.into_iter().find(|(from, _)| seconds > *from).map_or(MINUTE, |(_, unit)| unit);
+        let seconds = seconds.div_ceil(unit) * unit;
         let start =
             if timing.state == State::Working { "Ask" } else { "If it was still making progress, ask" };
         Some((format!("{start} for {}, which leaves some to spare", rough_duration(seconds)), seconds))
@@ -96,8 +107,14 @@ fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static s
     let stopped = format!("Output stopped at {at}, then nothing for {silence}");
     let so_far = outlook.map_or(at.clone(), |outlook| reached(outlook.pace));
     let needs = |lead: &str| match outlook {
-        Some(Outlook { needed: Some(needed), .. }) => {
-            format!(" {lead} needs about {} in all.", rough_duration(*needed))
+        Some(Outlook { needed: Some(needed), pace }) => {
+            let needed = rough_duration(*needed);
+            match &pace.within {
+                Some(round) => format!(
+                    " {lead} needs about {needed} for that count, which may be only the end of {round}."
+                ),
+                None => format!(" {lead} needs about {needed} in all."),
+            }
         }
         _ => String::new(),
     };
@@ -106,9 +123,11 @@ fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static s
         State::Hung => {
             let verdict =
                 if is_time_limit { "It had hung, and more time will not help." } else { "It had hung." };
+            let is_sampled = pace.times.as_ref().is_some_and(|times| times.unread_pause.is_some());
+            let where_read = if is_sampled { " in the lines that were read" } else { "" };
             (
                 "pace-hung",
-                format!("{stopped}, though it had never paused for over {pause}. {verdict}"),
+                format!("{stopped}, though it had never paused for over {pause}{where_read}. {verdict}"),
                 Likely,
             )
         }
@@ -124,11 +143,14 @@ fn verdict(timing: &Timing<'_>, pace: &Pace, is_time_limit: bool) -> (&'static s
                 Doubt::Rhythm => format!(
                     "{stopped}. It had paused for {pause} before, so it may have hung or been in a slow step.{if_working}"
                 ),
+                Doubt::Unread => format!(
+                    "{stopped}. It may have hung, but the times in this long log allow for earlier pauses as long.{if_working}"
+                ),
                 Doubt::Buffering => format!(
                     "{stopped}. It may have hung, but it prints so little that a buffer could hide that long.{if_working}"
                 ),
                 Doubt::TimeZone => format!(
-                    "Its last time, at {at}, is almost exactly {silence} before the job's end. So its clock is probably in another time zone than the scheduler's. If not, it had hung.{if_working}"
+                    "Its last time, at {at}, is close to {silence} before the job's end. So its clock is probably in another time zone than the scheduler's. If not, it had hung.{if_working}"
                 ),
                 Doubt::Finished => format!(
                     "It reached {at}, and the job was ended {silence} later. It hung while finishing, or a later stage needs more time."
