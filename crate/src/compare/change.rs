@@ -2,7 +2,7 @@
 
 use super::words::{self, OF_DURATION, OF_MEMORY, OF_NUMERICS, any_in};
 use crate::report::{Class, Finding, Span};
-use crate::text::{clipped, code};
+use crate::text::code;
 
 /// Bytes of a line or a value that are quoted.
 pub const QUOTED_BYTES: usize = 140;
@@ -21,6 +21,8 @@ pub enum Kind {
     Path,
     /// A value with no name, which may as well follow from a setting.
     Value,
+    /// A value that the run worked out. It is never listed.
+    Result,
     NewLines,
     LostLines,
 }
@@ -48,7 +50,7 @@ impl Kind {
             Self::Setting => "changed-setting",
             Self::SoftwarePath => "changed-software-path",
             Self::Path => "changed-path",
-            Self::Value => "changed-value",
+            Self::Value | Self::Result => "changed-value",
             Self::NewLines => "new-lines",
             Self::LostLines => "lost-lines",
         }
@@ -66,6 +68,7 @@ impl Kind {
             Self::Path => 44,
             Self::NewLines => 34,
             Self::LostLines => 28,
+            Self::Result => 0,
         }
     }
 }
@@ -117,8 +120,17 @@ pub fn words_of(fault: &Finding) -> Vec<&str> {
     all
 }
 
+/// A long text is cut between two values or two folders, since redaction would not know half of an address or a key.
 pub fn quoted(text: &str) -> String {
-    code(&clipped(text, QUOTED_BYTES))
+    if text.len() <= QUOTED_BYTES {
+        return code(text);
+    }
+    let start = &text[..text.floor_char_boundary(QUOTED_BYTES)];
+    let mut end = start.rfind([' ', ',', ';', '=', '"', '\'', '(', '{']).map_or(0, |at| at + 1);
+    if start[end..].starts_with('/') {
+        end = start.rfind('/').map_or(end, |at| at + 1);
+    }
+    code(&format!("{}…", &start[..end]))
 }
 
 /// `subject went from old to new.`

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::sample::{Sample, wording};
-use super::token::{hash, mix};
+use super::sample::Sample;
+use super::token::{Sort, Token, hash, hash_without_digits, mix, tokens};
+use super::words::{MEMBERS, is_in};
 use crate::job::{Fold, Job};
 use crate::knowledge::Trait;
 use crate::report::{Outcome, Report, Role, Span};
@@ -42,8 +43,8 @@ pub fn mark(job: &mut Job, good: &Job, verdict: &Report) {
             && (printed.contains(&signature(fold)) || (!lines.is_empty() && lines.iter().all(is_printed)));
     }
     for (index, file) in job.files.iter_mut().enumerate() {
-        file.familiar =
-            file.alarming.iter().copied().filter(|&line| is_printed(&Span::line(index, line))).collect();
+        let is_familiar = |&line: &u64| file.work_after(line) > 0 && is_printed(&Span::line(index, line));
+        file.familiar = file.alarming.iter().copied().filter(is_familiar).collect();
     }
 }
 
@@ -67,4 +68,23 @@ fn signature(fold: &Fold) -> u64 {
             mix(mix(signature, hash(name.unwrap_or_default())), frame.line.unwrap_or_default().into());
     }
     signature
+}
+
+/// The same for messages that differ only in numbers. Zero stays apart, since `0 errors` is no complaint, and so do
+/// files and commands with other digits in their names.
+fn wording(text: &str) -> u64 {
+    let part = |token: &Token| match (token.sort, &text[token.range.clone()]) {
+        (Sort::Number, "0") => 1,
+        (Sort::Number, number) if number.contains(|c: char| c.is_ascii_digit()) => 2,
+        (Sort::Name, name) if is_host_or_member(name) => hash_without_digits(name),
+        (_, word) => mix(hash_without_digits(word), hash(base_name(word))),
+    };
+    tokens(text).iter().filter(|token| !token.sort.is_fleeting()).map(part).fold(5, mix)
+}
+
+/// `n4`, `nid001187` and `rank3`, but not `python3` or `part_12`.
+fn is_host_or_member(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    !name.contains(['.', '_', '/'])
+        && (stem.len() <= 2 || name.len() - stem.len() > 1 || is_in(MEMBERS, stem))
 }

@@ -3,19 +3,20 @@
 use std::ops::Range;
 
 use super::change::Kind;
+use super::gist::Gist;
 use super::hunks::Hunk;
+use super::modules::is_command;
+use super::numbers::{Numbers, list_length, number};
+use super::pairing::Pairing;
 use super::sample::Row;
-use super::token::{Sort, has_date, hash_without_digits, is_integer};
+use super::stamps::is_identifier;
+use super::token::{Sort, has_extension, hash_without_digits, is_four_numbers, is_integer, starts_like};
 use super::words::*;
 
 /// How many words before a value may be its name.
 const NAME_TOKENS: usize = 4;
-/// People choose numbers of no more significant digits.
-const ROUND_DIGITS: usize = 3;
 /// A measured amount that differs by less than this factor is the same.
 const NOTABLE_RATIO: f64 = 1.5;
-/// A run of this many digits in a name is a job's id, a pid or a date.
-const SERIAL_DIGITS: usize = 5;
 
 const UNIT_BYTES: usize = 2;
 
@@ -29,11 +30,12 @@ pub struct Judged {
 
 /// A hunk in its two rows.
 pub struct Site<'a> {
+    pub pairing: &'a Pairing<'a>,
+    /// Of the new row.
+    pub gist: &'a Gist,
     pub old: &'a Row,
     pub new: &'a Row,
     pub hunk: &'a Hunk,
-    /// Whether the rows are a script's or an input's, where nothing is measured.
-    pub is_written: bool,
     /// Whether the line comes once the run's work has begun, or its value is not the same all through the run.
     pub may_be_result: bool,
 }
@@ -44,7 +46,6 @@ struct Context<'a> {
     name: Vec<&'a str>,
     /// Its unit, or what it counts.
     after: Vec<&'a str>,
-    line: Vec<&'a str>,
     is_assigned: bool,
 }
 
@@ -58,6 +59,15 @@ pub fn text_of<'a>(row: &'a Row, tokens: &Range<usize>) -> &'a str {
 impl Site<'_> {
     pub fn values(&self) -> (&str, &str) {
         (text_of(self.old, &self.hunk.old), text_of(self.new, &self.hunk.new))
+    }
+
+    fn is_written(&self) -> bool {
+        self.pairing.ours.is_written
+    }
+
+    /// The token before the new value.
+    fn before(&self) -> &str {
+        self.new.token(self.hunk.new.start.wrapping_sub(1))
     }
 
     fn has(&self, is_of_sort: fn(Sort) -> bool) -> bool {
@@ -86,7 +96,6 @@ impl Site<'_> {
         let (row, value) = (self.new, &self.hunk.new);
         let mut context = Context { is_assigned: row.is_assigned(value.start), ..Context::default() };
         split(text_of(row, name), &mut context.name);
-        split(&row.text, &mut context.line);
         if self.is_numeric() {
             split(
                 self.values().1.trim_start_matches(|c: char| !c.is_alphabetic() || "eEdD".contains(c)),
@@ -106,22 +115,26 @@ impl Site<'_> {
     fn kind(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
         let (old, new) = self.values();
         let last_word = context.name.last().copied().unwrap_or_default();
-        let is_of_version = any_in(VERSIONS, &context.name);
+        if is_in(SECRETS, last_word) && !self.is_numeric() {
+            return None;
+        }
+        if is_command(self.new) {
+            return Some((Kind::Module, 0));
+        }
+        if self.is_parallel_option() {
+            return Some((Kind::Parallelism, 0));
+        }
         if !self.has(|sort| !sort.is_fleeting()) {
             return self.kind_of_fleeting(context);
         }
-        let is_serial =
-            self.is_numeric() && is_in(IDENTIFIERS, last_word) && !any_in(PARALLEL, &context.after);
-        if (is_serial && !is_of_version) || (is_in(SECRETS, last_word) && !self.is_numeric()) {
+        if !self.is_written() && self.is_new_in_every_run(context) {
             return None;
         }
         if self.has(|sort| sort == Sort::Path) {
-            return kind_of_path(old, new, context);
+            return self.kind_of_path(context);
         }
-        if self.has(|sort| sort == Sort::Id) || differ_in_serials(old, new) {
-            return None;
-        }
-        if is_version(old) && is_version(new) || is_of_version && self.has(|sort| sort != Sort::Word) {
+        let is_of_version = any_in(VERSIONS, &context.name) && self.has(|sort| sort != Sort::Word);
+        if is_version(old) && is_version(new) || is_of_version || self.is_short_version(context) {
             return Some((Kind::Version, 0));
         }
         if self.is_numeric() {
@@ -131,67 +144,135 @@ impl Site<'_> {
             return (host_type(old) != host_type(new)).then_some((Kind::Hardware, 0));
         }
         let is_of_gpu = self.has(|sort| sort == Sort::Name) && any_in("gpu gpus device cpu", &context.name);
-        if any_in(HARDWARE, &context.line) || is_of_gpu {
+        if self.gist.names_hardware || is_of_gpu {
             return Some((Kind::Hardware, 4));
         }
         let is_option = old.starts_with("--") || new.starts_with("--");
-        let is_listed = text_of(self.new, &(0..self.hunk.new.start.max(1))).contains('=')
-            || self.new.gap_before(1) == "=";
-        if context.is_assigned || is_option || is_listed || self.is_written {
+        let is_listed = self.gist.first_set.is_some_and(|at| at < self.hunk.new.start || at == 1);
+        if context.is_assigned || is_option || is_listed || self.is_written() {
             return Some((Kind::Setting, 2));
         }
         Some((Kind::Value, if self.may_be_result { -8 } else { 6 }))
     }
 
+    /// An id, an address, a sensor's reading, or a name with the run's own id or date in it.
+    fn is_new_in_every_run(&self, context: &Context<'_>) -> bool {
+        let ((old, new), name) = (self.values(), &context.name);
+        let is_serial = is_identifier(name)
+            && !self.has(|sort| matches!(sort, Sort::Word | Sort::Path))
+            && !has_extension(new)
+            && !any_in(PARALLEL, &context.after)
+            && !any_in(VERSIONS, name);
+        let is_address =
+            is_four_numbers(new) && (any_in(HOSTS, name) || any_in(PEERS, name)) && !any_in(VERSIONS, name);
+        // What follows a slash is the most that there can be.
+        let is_reading = self.gist.is_of_sensors && !self.new.gap_before(self.hunk.new.start).contains('/')
+            || any_in("c w", &context.after) && any_in("gpu cpu draw", name) && !any_in("limit cap", name);
+        let is_made_up = self.has(|sort| sort == Sort::Id) && !self.has(|sort| sort == Sort::Path);
+        is_serial
+            || is_address
+            || is_reading
+            || is_made_up
+            || self.pairing.ours.stamps.explain(new, &self.pairing.good.stamps, old)
+    }
+
+    /// `#SBATCH -N 2`, `srun -n8`.
+    fn is_parallel_option(&self) -> bool {
+        let joined = self.values().1.trim_end_matches(|c: char| c.is_ascii_digit());
+        self.gist.names_launcher
+            && self.hunk.old.len() == 1
+            && is_in(
+                PARALLEL_OPTIONS,
+                if joined.is_empty() && self.is_numeric() { self.before() } else { joined },
+            )
+    }
+
+    /// `mdrun, 2023.3` and `Python 3.9`, which are like any number but for their places.
+    fn is_short_version(&self, context: &Context<'_>) -> bool {
+        let has_two_parts = |text: &str| {
+            text.split_once('.').is_some_and(|(major, minor)| is_integer(major) && is_integer(minor))
+        };
+        let is_of_year = |text: &str| starts_like(text.as_bytes(), "20##.#") && text.len() == "2023.3".len();
+        let (old, new) = self.values();
+        let has_unit = any_in(TIME_UNITS, &context.after) || any_in(BYTE_UNITS, &context.after);
+        let is_yearly = is_of_year(old) && is_of_year(new) && !context.is_assigned && !self.may_be_result;
+        has_two_parts(old)
+            && has_two_parts(new)
+            && !has_unit
+            && (is_yearly || is_in(TOOLCHAINS, self.before()))
+    }
+
+    fn kind_of_path(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
+        let ((old, new), mut words) = (self.values(), context.name.clone());
+        split(old, &mut words);
+        split(new, &mut words);
+        if any_in(SOFTWARE_FOLDERS, &words) && !new.starts_with("//") {
+            return Some((Kind::SoftwarePath, 0));
+        }
+        let is_temporary =
+            any_in(TEMPORARY_FOLDERS, &words) && old.rsplit('/').next() == new.rsplit('/').next();
+        (self.is_written() || !(is_temporary || new.starts_with("//"))).then_some((Kind::Path, 0))
+    }
+
     /// A date or a hash may name a release, and a time may be a limit.
     fn kind_of_fleeting(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
-        let has_clock = self.new.tokens.iter().any(|token| token.sort == Sort::Clock);
-        let mut before = Vec::new();
-        split(text_of(self.new, &(0..self.hunk.new.start)), &mut before);
+        let Gist { has_clock, has_date, names_beginning, version_word, .. } = *self.gist;
         // `LAMMPS (2 Aug 2023)`
         let is_banner =
             self.new.tokens.get(1).is_some_and(|it| it.sort == Sort::Date) && self.new.gap_before(1) == " (";
         let is_release = if has_clock || self.has(|sort| sort == Sort::Id) {
-            any_in(VERSIONS, &context.name) && !any_in(BEGINNINGS, &context.line)
+            any_in(VERSIONS, &context.name) && !names_beginning
         } else {
-            is_banner || (any_in(VERSIONS, &before) && !any_in(BEGINNINGS, &context.name))
+            is_banner
+                || (version_word.is_some_and(|at| at < self.hunk.new.start)
+                    && !any_in(BEGINNINGS, &context.name))
         };
         if is_release && !self.values().1.starts_with("0x") {
             return Some((Kind::Version, if has_clock { -14 } else { -2 }));
         }
-        let is_limit = any_in("limit timelimit timeout requested", &context.name) || self.is_written;
-        (is_limit && !self.has(|sort| sort != Sort::Clock)).then_some((Kind::Setting, 0))
+        let is_round =
+            |clock: &str| clock.len() > "00:00".len() && (clock.ends_with("0:00") || clock.ends_with("5:00"));
+        let is_chosen = is_round(self.values().0) && is_round(self.values().1) && context.is_assigned;
+        let is_limit = any_in("limit timelimit timeout requested", &context.name)
+            || (is_chosen && !has_date && !names_beginning && !self.may_be_result);
+        (self.is_written() || is_limit && !self.has(|sort| sort != Sort::Clock)).then_some((Kind::Setting, 0))
     }
 
     fn kind_of_number(&self, context: &Context<'_>) -> Option<(Kind, i32)> {
         let (old, new) = self.values();
+        if self.lists_gpus(context) {
+            return (list_length(old) != list_length(new)).then_some((Kind::Parallelism, 0));
+        }
         let numbers = Numbers::of(old, new)?;
         let Numbers { is_whole, is_round, ratio } = numbers;
         let is_notable = ratio >= NOTABLE_RATIO;
         if self.is_label(context, numbers) {
             return None;
         }
-        if is_whole && counts_workers(context) {
+        if is_whole && self.counts_workers(context) {
             return Some((Kind::Parallelism, 0));
         }
-        if self.is_written {
+        if self.is_written() {
             return Some((Kind::Setting, 4 * i32::from(is_notable)));
         }
         if self.is_timing(context, numbers) {
-            return None;
+            // It may still be a round measurement, so it comes after other settings.
+            return self.is_chosen_time(context, numbers).then_some((Kind::Setting, -8));
         }
         let is_chosen = is_round && context.is_assigned;
         let is_amount = any_in(AMOUNTS, &context.name) || any_in(AMOUNTS, &context.after);
         let is_in_bytes = any_in(BYTE_UNITS, &context.after);
         let is_result = any_in(RESULTS, &context.name) && !any_in(BOUNDS, &context.name);
-        if (is_amount && (is_in_bytes || !is_chosen))
-            || (is_result && !is_round)
-            || (is_in_bytes && !is_chosen && !is_notable)
-        {
-            return (is_notable && !self.may_be_result).then_some((Kind::Value, -20));
+        let is_measured =
+            (is_amount && (is_in_bytes || !is_chosen)) || (is_in_bytes && !is_chosen && !is_notable);
+        if is_measured || (is_result && !is_round) {
+            if is_notable && !self.may_be_result {
+                return Some((Kind::Value, -20));
+            }
+            return (!is_measured).then_some((Kind::Result, 0));
         }
         if self.may_be_result && (is_result || !(is_chosen || (is_whole && !context.after.is_empty()))) {
-            return None;
+            return Some((Kind::Result, 0));
         }
         let kind = if context.is_assigned { Kind::Setting } else { Kind::Value };
         let precision = match (is_round, is_whole) {
@@ -202,14 +283,46 @@ impl Site<'_> {
         Some((kind, precision + 4 * i32::from(is_notable) - 20 * i32::from(self.may_be_result)))
     }
 
+    /// Whether the value says which GPUs, and not how many.
+    fn lists_gpus(&self, context: &Context<'_>) -> bool {
+        let ((old, new), name) = (self.values(), &context.name);
+        let has_comma = old.contains(',') || new.contains(',');
+        let is_slurms = matches!(name[..], [.., "SLURM", "JOB" | "STEP", "GPUS"]);
+        is_slurms
+            || any_in("gpu gpus device devices", name)
+                && (any_in("visible ordinal", name) || has_comma && number(new).is_none())
+    }
+
+    /// `8 MPI tasks`, `threads = 4`, `rank 0 of 8`.
+    fn counts_workers(&self, context: &Context<'_>) -> bool {
+        let is_before_noun = any_in(PARALLEL, &context.after) || any_in(MEMBERS, &context.after);
+        let is_after_noun =
+            any_in(PARALLEL, &context.name) && (context.is_assigned || context.after.is_empty());
+        let is_total = context.name == ["of"] && self.gist.names_member;
+        (is_before_noun || is_after_noun || is_total)
+            && !any_in(TIME_UNITS, &context.after[..context.after.len().min(1)])
+    }
+
+    /// `run length = 3600 s` and `a step of 0.25 s`, before the work starts.
+    fn is_chosen_time(&self, context: &Context<'_>, numbers: Numbers) -> bool {
+        let is_given = context.is_assigned || (self.before() == "of" && context.name.len() > 1);
+        let is_time = any_in(TIME_UNITS, &context.after) || any_in(DURATIONS, &context.name);
+        let is_measured = self.may_be_result || self.is_rate() || any_in(STOPWATCH, &context.name);
+        is_given && is_time && !is_measured && numbers.is_round && numbers.ratio >= NOTABLE_RATIO
+    }
+
+    fn is_rate(&self) -> bool {
+        let (value, next) = (self.values().1, self.new.token(self.hunk.new.end));
+        value.ends_with("/s") || next.ends_with("/s") || value.ends_with('%')
+    }
+
     /// Whether the number only says which: a rank, a line of a source file, or an id with no name.
     fn is_label(&self, context: &Context<'_>, numbers: Numbers) -> bool {
-        let at = self.hunk.new.start;
-        let (gap, before) = (self.new.gap_before(at), self.new.token(at.wrapping_sub(1)));
+        let (gap, before) = (self.new.gap_before(self.hunk.new.start), self.before());
         let is_nameless = context.name.is_empty() && context.after.is_empty() && !numbers.is_round;
         let is_which =
             (gap == " " && is_in(MEMBERS, before)) || (gap == ":" && before.contains('.')) || is_nameless;
-        numbers.is_whole && is_which && !self.is_written
+        numbers.is_whole && is_which && !self.is_written()
     }
 
     fn is_timing(&self, context: &Context<'_>, Numbers { is_whole, is_round, .. }: Numbers) -> bool {
@@ -218,16 +331,14 @@ impl Site<'_> {
         if is_step || (is_round && any_in(TIME_SETTINGS, &context.name)) {
             return false;
         }
-        let (value, next) = (self.values().1, self.new.token(self.hunk.new.end));
-        let is_rate = value.ends_with("/s") || next.ends_with("/s") || value.ends_with('%');
         let has_unit = context.after.first().is_some_and(|unit| is_in(TIME_UNITS, unit));
         let is_chosen = is_round && context.is_assigned && !self.may_be_result;
         let is_named_so =
             any_in(TIMINGS, &context.name) || (any_in(LOOSE_TIMINGS, &context.name) && !is_chosen);
         let counts_something = is_whole && !context.after.is_empty();
         let is_beside_one =
-            any_in(TIMINGS, &context.line) && !context.is_assigned && (!is_whole || self.may_be_result);
-        is_rate || has_unit || (is_named_so && !counts_something) || is_beside_one
+            self.gist.names_timing && !context.is_assigned && (!is_whole || self.may_be_result);
+        self.is_rate() || has_unit || (is_named_so && !counts_something) || is_beside_one
     }
 
     fn is_host(&self, context: &Context<'_>) -> bool {
@@ -239,45 +350,13 @@ impl Site<'_> {
         let (old, new) = self.values();
         let is_named_so =
             any_in(HOSTS, &context.name) || self.new.tokens.len() == 1 || self.hunk.new.start == 0;
-        let is_file = context.is_assigned && !any_in(HOSTS, &context.name) || new.contains('/');
+        let is_like_a_file = new.contains('_') || (has_extension(new) && new.matches('.').count() == 1);
+        let is_file =
+            (context.is_assigned || is_like_a_file) && !any_in(HOSTS, &context.name) || new.contains('/');
         let is_one_name =
             self.hunk.old.len() == 1 && self.hunk.new.len() == 1 && self.has(|sort| sort == Sort::Name);
         is_one_name && !is_file && (is_named_so || is_numbered(old) && is_numbered(new))
     }
-}
-
-/// How two numbers look, and how far apart they are.
-#[derive(Clone, Copy)]
-struct Numbers {
-    is_whole: bool,
-    is_round: bool,
-    /// The larger by the smaller.
-    ratio: f64,
-}
-
-impl Numbers {
-    /// `None` if they are one number, written in two ways.
-    fn of(old: &str, new: &str) -> Option<Self> {
-        let ratio = match (number(old), number(new)) {
-            (Some(before), Some(now)) if before == now && unit(old) == unit(new) => return None,
-            (Some(before), Some(now)) => (before / now).abs().max((now / before).abs()),
-            _ => 1.0,
-        };
-        Some(Self {
-            is_whole: is_integer(old) && is_integer(new),
-            is_round: is_round(old) && is_round(new),
-            ratio,
-        })
-    }
-}
-
-/// `8 MPI tasks`, `threads = 4`, `rank 0 of 8`.
-fn counts_workers(context: &Context<'_>) -> bool {
-    let is_before_noun = any_in(PARALLEL, &context.after) || any_in(MEMBERS, &context.after);
-    let is_after_noun = any_in(PARALLEL, &context.name) && (context.is_assigned || context.after.is_empty());
-    let is_total = context.name == ["of"] && any_in(MEMBERS, &context.line);
-    (is_before_noun || is_after_noun || is_total)
-        && !any_in(TIME_UNITS, &context.after[..context.after.len().min(1)])
 }
 
 /// The words before the token at `value`, back to another value or a comma.
@@ -307,37 +386,6 @@ pub fn host_type(host: &str) -> u64 {
     hash_without_digits(&host.split(['.', '[']).next().unwrap_or(host).replace('-', ""))
 }
 
-fn kind_of_path(old: &str, new: &str, context: &Context<'_>) -> Option<(Kind, i32)> {
-    let mut words = context.name.clone();
-    split(old, &mut words);
-    split(new, &mut words);
-    let is_of_software = any_in(SOFTWARE_FOLDERS, &words);
-    let is_temporary = any_in(TEMPORARY_FOLDERS, &words) && old.rsplit('/').next() == new.rsplit('/').next();
-    if differ_in_serials(old, new) || (is_temporary && !is_of_software) || new.starts_with("//") {
-        return None;
-    }
-    Some(if is_of_software { (Kind::SoftwarePath, 0) } else { (Kind::Path, 0) })
-}
-
-/// Whether two names differ only where they have a job's id, a date or something made up.
-fn differ_in_serials(old: &str, new: &str) -> bool {
-    let has_serial = |part: &str| {
-        let is_serial = |digits: &str| digits.len() >= SERIAL_DIGITS && !digits.ends_with("000");
-        let is_name = part.contains(|c: char| c.is_alphabetic() && !"eEdDx".contains(c)) || old.contains('/');
-        let is_made_up = super::token::tokens(part).iter().any(|token| token.sort == Sort::Id);
-        let is_temporary = part.starts_with("tmp") && part.len() > 2 * "tmp".len();
-        is_made_up
-            || is_temporary
-            || has_date(part)
-            || (is_name && part.split(|c: char| !c.is_ascii_digit()).any(is_serial))
-    };
-    old.split('/').count() == new.split('/').count()
-        && old
-            .split('/')
-            .zip(new.split('/'))
-            .all(|(old, new)| old == new || (has_serial(old) && has_serial(new)))
-}
-
 /// `4.1.6`, `v2.3`, `2.3.1+cu121`, `gcc-13.2`.
 fn is_version(text: &str) -> bool {
     let is_dotted = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b'.' && three[2].is_ascii_digit();
@@ -346,19 +394,4 @@ fn is_version(text: &str) -> bool {
         || text.starts_with(char::is_alphabetic) && text.contains(['-', '/', '@']);
     !text.contains(' ')
         && (dots > 1 || (dots == 1 && is_named && text.ends_with(|c: char| c.is_ascii_digit())))
-}
-
-fn unit(text: &str) -> &str {
-    &text[text.trim_end_matches(|c: char| !c.is_ascii_digit()).len()..]
-}
-
-pub fn number(text: &str) -> Option<f64> {
-    text[..text.len() - unit(text).len()].replace(['d', 'D'], "e").parse().ok()
-}
-
-fn is_round(text: &str) -> bool {
-    let mantissa = text.split(['e', 'E', 'd', 'D']).next().unwrap_or(text);
-    let digits: String = mantissa.chars().filter(char::is_ascii_digit).collect();
-    let is_power_of_two = text.parse().is_ok_and(u64::is_power_of_two);
-    !digits.is_empty() && (digits.trim_matches('0').len() <= ROUND_DIGITS || is_power_of_two)
 }

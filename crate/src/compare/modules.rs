@@ -3,12 +3,15 @@
 use super::change::{Change, Kind, quoted, went};
 use super::sample::{Row, Sample};
 use super::token::{Sort, is_integer};
+use super::words::is_in;
 use crate::limits;
 use crate::report::Span;
 use crate::text::listed;
 
 /// How many modules one sentence names.
 const NAMED: usize = 4;
+/// The heading of a list has no more words.
+const HEADING_WORDS: usize = 4;
 
 struct Module<'a> {
     name: &'a str,
@@ -18,8 +21,28 @@ struct Module<'a> {
     at: Span,
 }
 
-/// Whether the row is of the output of `module list`: `1) gcc/13.2.0 2) ucx/1.16.0`, or just `gcc/13.2.0`.
-pub fn is_list(row: &Row) -> bool {
+/// Follows the rows of a log, to tell which are the output of `module list`.
+#[derive(Default)]
+pub struct Lists {
+    is_under_heading: bool,
+}
+
+impl Lists {
+    /// Takes the next row. A list is numbered, or has a heading such as `Currently Loaded Modules:`.
+    pub fn include(&mut self, row: &Row) -> bool {
+        let is_numbered = is_number(row, 0);
+        let is_list = (is_numbered || self.is_under_heading) && has_only_modules(row);
+        let is_heading = row.tokens.len() <= HEADING_WORDS
+            && (0..row.tokens.len()).any(|at| is_in("module modules modulefiles", row.token(at)));
+        // A module need not have a version.
+        let goes_on = self.is_under_heading && !is_numbered && (is_list || row.tokens.len() == 1);
+        self.is_under_heading = is_heading || goes_on;
+        is_list
+    }
+}
+
+/// `1) gcc/13.2.0 2) ucx/1.16.0`, or just `gcc/13.2.0`.
+fn has_only_modules(row: &Row) -> bool {
     let is_versioned = |at: usize| {
         row.token(at).split('/').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()))
     };
@@ -40,7 +63,7 @@ fn is_number(row: &Row, at: usize) -> bool {
 
 fn modules(sample: &Sample) -> Vec<Module<'_>> {
     let mut all: Vec<Module<'_>> = Vec::new();
-    for row in sample.rows.iter().filter(|row| is_list(row)) {
+    for row in sample.rows.iter().filter(|row| row.lists_modules) {
         for at in
             (0..row.tokens.len()).filter(|&at| row.tokens[at].sort != Sort::Number && row.token(at).len() > 1)
         {
@@ -99,4 +122,9 @@ fn names(modules: &[&Module<'_>]) -> String {
         names.push(format!("{} more", modules.len() - NAMED));
     }
     format!("the module{} {}", if modules.len() == 1 { "" } else { "s" }, listed(&names))
+}
+
+/// Whether the row is a command that loads or unloads modules.
+pub fn is_command(row: &Row) -> bool {
+    row.token(0) == "ml" || (row.token(0) == "module" && is_in("load add unload swap switch", row.token(1)))
 }

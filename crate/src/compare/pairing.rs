@@ -1,5 +1,7 @@
 //! Which kind of line of the good run stands for each kind of this run's.
 
+use std::cmp::Reverse;
+
 use super::hunks;
 use super::sample::{Row, Sample};
 use super::token::Sort;
@@ -45,7 +47,8 @@ impl<'a> Pairing<'a> {
     }
 
     fn most_alike(&self, group: usize, singles: &[Single]) -> Option<usize> {
-        let (row, mut best) = (self.ours.first_of(group), None);
+        // Two words may share a bit, so the runner-up is tried too.
+        let (row, mut best, mut second) = (self.ours.first_of(group), None, None);
         let words = word_bits(row);
         // The line after the partner of the line before.
         let in_place = group.checked_sub(1).map_or(Some(0), |before| Some(self.partners[before]? + 1));
@@ -53,12 +56,11 @@ impl<'a> Pairing<'a> {
             let shared =
                 100 * (words & single.words).count_ones() / (words | single.words).count_ones().max(1);
             let likeness = shared + if Some(single.group) == in_place { 20 } else { 0 };
-            if best.is_none_or(|(most, _)| likeness > most) {
-                best = Some((likeness, single.group));
-            }
+            let this = Some((likeness, Reverse(single.group)));
+            (best, second) = (best.max(this), second.max(best.min(this)));
         }
-        let (_, partner) = best?;
-        is_alike(self.good.first_of(partner), row, Some(partner) == in_place).then_some(partner)
+        let mut partners = [best, second].into_iter().flatten().map(|(_, Reverse(partner))| partner);
+        partners.find(|&partner| is_alike(self.good.first_of(partner), row, Some(partner) == in_place))
     }
 
     pub fn has_partner(&self, row: &Row) -> bool {

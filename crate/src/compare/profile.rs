@@ -13,8 +13,10 @@ pub fn changes(good: &Job, ours: &Job, pairing: &Pairing<'_>, all: &mut Vec<Chan
         // `4.1` may be `4.1.6`.
         let may_be_same =
             |old: &Component| old.version.split('.').zip(new.version.split('.')).all(|(old, new)| old == new);
-        let mut namesakes = before.iter().filter(|old| old.name == new.name);
-        if let Some(old) = namesakes.clone().next().filter(|_| !namesakes.any(may_be_same)) {
+        let namesakes = || before.iter().filter(|old| old.name == new.name);
+        if let Some(old) = namesakes().next()
+            && !namesakes().any(may_be_same)
+        {
             let text = went(&new.name, &old.version, &new.version);
             let (at, good_at) = (new.evidence.first().copied(), old.evidence.first().copied());
             let values = Some((old.version.clone(), new.version.clone()));

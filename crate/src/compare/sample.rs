@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::token::{Sort, Token, hash, hash_without_digits, mix, tokens};
-use super::words::{LOG_LEVELS, is_in};
+use super::modules::Lists;
+use super::stamps::Stamps;
+use super::token::{Sort, Token, hash, mix, tokens};
+use super::words::{LOG_LEVELS, SESSION, is_in};
 use crate::job::{Document, Job};
 use crate::limits;
 use crate::read::origin::display_text;
@@ -18,6 +20,8 @@ pub struct Row {
     pub group: usize,
     /// Whether it comes after the part of its file that was not kept.
     pub is_after_gap: bool,
+    /// Whether it is of the output of `module list`.
+    pub lists_modules: bool,
 }
 
 /// The rows that differ only in their values.
@@ -34,24 +38,40 @@ pub struct Sample {
     by_shape: FxHashMap<u64, usize>,
     /// The first row whose prefix names a host, and that host.
     pub host: Option<(usize, String)>,
+    pub stamps: Stamps,
+    /// Whether it is of a script or an input, where nothing is measured.
+    pub is_written: bool,
+    /// Whether a part of a log was left out.
+    pub is_partial: bool,
+    lists: Lists,
 }
 
 impl Sample {
     pub fn of_logs(job: &Job) -> Self {
-        let mut sample = Self::default();
-        for (index, file) in job.files.iter().enumerate().filter(|(_, file)| file.record.is_none()) {
-            let (mut splitter, gap_end) = (file.kept.splitter(), file.kept.gap_end());
+        let mut sample = Self { stamps: Stamps::of(job), ..Self::default() };
+        let logs = || job.files.iter().enumerate().filter(|(_, file)| file.record.is_none());
+        let total: usize = logs().map(|(_, file)| file.kept.count()).sum();
+        for (index, file) in logs() {
+            // Each log has its share of the cap, and each of its ends has half of that.
+            let count = file.kept.count();
+            let room =
+                count as u64 * limits::COMPARED_LINES as u64 / total.max(limits::COMPARED_LINES) as u64;
+            let first_skipped = room as usize / 2;
+            let middle = first_skipped..first_skipped + count - room as usize;
+            let (mut splitter, gap_end, mut next) = (file.kept.splitter(), file.kept.gap_end(), 0);
+            sample.is_partial |= !middle.is_empty() || gap_end.is_some() || file.has_gaps;
             for (number, raw) in file.kept.lines() {
                 splitter.split(number, raw, |line| {
-                    let next = sample.rows.len();
-                    sample.push(
-                        Span::line(index, number),
-                        line.text,
-                        gap_end.is_some_and(|end| number >= end),
-                    );
-                    if sample.host.is_none() && sample.rows.len() > next {
-                        sample.host = line.labels.host.map(|host| (next, host.to_owned()));
+                    let is_after_gap = gap_end.is_some_and(|end| number >= end)
+                        || (!middle.is_empty() && next >= middle.end);
+                    let row = sample.rows.len();
+                    if !middle.contains(&next) && !is_of_session(line.text) {
+                        sample.push(Span::line(index, number), line.text, is_after_gap);
                     }
+                    if sample.host.is_none() && sample.rows.len() > row {
+                        sample.host = line.labels.host.map(|host| (row, host.to_owned()));
+                    }
+                    next += 1;
                 });
             }
         }
@@ -59,14 +79,17 @@ impl Sample {
     }
 
     pub fn of_document(document: &Document) -> Self {
-        let mut sample = Self::default();
-        for (number, line) in (1..).zip(document.text.lines()) {
+        let mut sample = Self { is_written: true, ..Self::default() };
+        for (number, line) in (1..).zip(document.text.lines().take(limits::COMPARED_LINES)) {
             let text = display_text(line).split_whitespace().collect::<Vec<_>>().join(" ");
-            // A directive has no space after its `#`.
-            let is_comment = text.starts_with("# ")
-                || text.starts_with("##")
-                || (text.starts_with('#') && document.role != FileRole::Script);
-            if !is_comment {
+            // `#SBATCH`, `#$` and `#flux:` are directives.
+            let is_remark = |rest: &str| {
+                rest.starts_with(|c: char| " #".contains(c) || c.is_lowercase()) && !rest.starts_with("flux:")
+            };
+            if !text
+                .strip_prefix('#')
+                .is_some_and(|rest| document.role != FileRole::Script || is_remark(rest))
+            {
                 sample.push(Span::line(0, number), &text, false);
             }
         }
@@ -75,7 +98,7 @@ impl Sample {
 
     fn push(&mut self, at: Span, text: &str, is_after_gap: bool) {
         let tokens = tokens(text);
-        if tokens.is_empty() || self.rows.len() == limits::COMPARED_LINES {
+        if tokens.is_empty() {
             return;
         }
         // A date has more tokens in one locale than in another.
@@ -87,7 +110,10 @@ impl Sample {
             self.groups.push(Group { shape, rows: Vec::new() });
         }
         self.groups[group].rows.push(self.rows.len());
-        self.rows.push(Row { at, text: text.to_owned(), tokens, group, is_after_gap });
+        let mut row = Row { at, text: text.to_owned(), tokens, group, is_after_gap, lists_modules: false };
+        row.lists_modules = !self.is_written && self.lists.include(&row);
+        self.stamps.note(&row);
+        self.rows.push(row);
     }
 
     /// The index of the group with this shape.
@@ -133,6 +159,11 @@ impl Row {
         (0..self.tokens.len()).filter(|&at| self.is_telling(at)).count()
     }
 
+    /// Whether it is `NAME=value`, perhaps after `export`.
+    pub fn sets_variable(&self) -> bool {
+        variable(&self.text).is_some()
+    }
+
     /// The same for rows that differ only in times and addresses.
     pub fn content(&self) -> u64 {
         let lasting = (0..self.tokens.len()).filter(|&at| !self.tokens[at].sort.is_fleeting());
@@ -140,12 +171,15 @@ impl Row {
     }
 }
 
-/// The same for messages that differ only in numbers. Zero stays apart, since `0 errors` is no complaint.
-pub fn wording(text: &str) -> u64 {
-    let part = |token: &Token| match (token.sort, &text[token.range.clone()]) {
-        (Sort::Number, "0") => 1,
-        (Sort::Number, number) if number.contains(|c: char| c.is_ascii_digit()) => 2,
-        (_, word) => hash_without_digits(word),
-    };
-    tokens(text).iter().filter(|token| !token.sort.is_fleeting()).map(part).fold(5, mix)
+/// The name in a line of `env`, of `export -p` or of a script.
+fn variable(line: &str) -> Option<&str> {
+    let (start, _) = line.split_once('=')?;
+    let name = start.trim_start_matches("export ").trim_start_matches("declare -x ");
+    let is_name = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    (is_name && name.len() > 1).then_some(name)
+}
+
+/// Whether the line gives a variable of the login from which the job was submitted.
+fn is_of_session(line: &str) -> bool {
+    variable(line).and_then(|name| name.split('_').next()).is_some_and(|word| is_in(SESSION, word))
 }

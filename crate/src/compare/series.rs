@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::job::{Curve, Job};
+use crate::job::{Curve, Job, Track};
 use crate::report::{Claim, Confidence, Mark, MarkKind, Point, Series, Span};
 use crate::text::{code, figure};
 
@@ -10,32 +10,42 @@ use crate::text::{code, figure};
 const TOLERANCE: f64 = 0.1;
 /// Noise makes single values differ. After a parting, so many in a row do, and three in four of all the rest.
 const RUN: usize = 3;
+/// The good run's scatter at a point is taken from this many points on each side.
+const NEIGHBOURS: usize = 8;
+/// A single value is far off only at this many times that scatter.
+const FAR_SCATTERS: f64 = 3.0;
 
 /// Gives the claim for the series that parts first.
 pub fn add(all: &mut [Series], ours: &Job, good: &Job) -> Option<Claim> {
     let mut first: Option<Claim> = None;
     for series in all {
-        let Some(curve) = counterpart(series, ours, good) else { continue };
+        let Some(track) = ours.progress.tracks.iter().find(|track| track.name == series.name) else {
+            // It is a counter against the clock, and no two runs keep one pace.
+            series.good = pace(series, good).map(|curve| curve.points.clone()).unwrap_or_default();
+            continue;
+        };
+        let Some(curve) = counterpart(series, track, good) else { continue };
         series.good.clone_from(&curve.points);
-        if let ("line", [own, ..], [theirs, ..]) = (&*series.axis, &series.points[..], &curve.points[..]) {
+        let is_by_line = series.points.iter().chain(&curve.points).all(|point| point.x == point.line as f64);
+        if is_by_line && let (Some(own), Some(theirs)) = (series.points.first(), curve.points.first()) {
             // One more line of banner is no later in the run.
             for point in &mut series.good {
                 point.x += own.x - theirs.x;
             }
         }
-        let Some((point, theirs)) = parting(series).filter(|_| series.axis != "seconds") else { continue };
+        let Some((point, theirs)) = parting(series) else { continue };
         let (at, place) =
             (Span::line(series.file, point.line), format!("{} {}", series.axis, figure(point.x)));
-        let since = if series.is_thinned || curve.is_thinned { "by" } else { "from" };
+        let (since, when) = if series.is_thinned || curve.is_thinned { ("by", "by") } else { ("from", "at") };
         let label = format!("differs from the good run {since} {place}");
         series.marks.push(Mark { kind: MarkKind::Parting, x: point.x, until: None, label, evidence: at });
         if first.as_ref().is_none_or(|first| at < first.evidence[0]) {
             let value = point.y.map_or("not finite".to_owned(), figure);
             let (low, high) = (figure(theirs.start), figure(theirs.end));
             let had = if low == high { low } else { format!("between {low} and {high}") };
-            let (since, name) = (if since == "by" { "by" } else { "at" }, code(&series.name));
+            let name = code(&series.name);
             let text = format!(
-                "Their values part {since} {place}, where {name} is {value} and the good run had {had}."
+                "Their values part {when} {place}, where {name} is {value} and the good run had {had}."
             );
             first = Some(Claim::new("values-part", text, Confidence::Likely, &[at]));
         }
@@ -43,13 +53,12 @@ pub fn add(all: &mut [Series], ours: &Job, good: &Job) -> Option<Claim> {
     first
 }
 
-fn counterpart<'a>(series: &Series, ours: &Job, good: &'a Job) -> Option<&'a Curve> {
-    let Some(own) = ours.progress.tracks.iter().find(|track| track.name == series.name) else {
-        let paces = good.progress.paces.iter().filter(|pace| pace.counter.as_ref() == Some(&series.name));
-        return paces
-            .filter_map(|pace| Some(&pace.times.as_ref()?.curve))
-            .find(|curve| curve.axis == series.axis);
-    };
+fn pace<'a>(series: &Series, good: &'a Job) -> Option<&'a Curve> {
+    let paces = good.progress.paces.iter().filter(|pace| pace.counter.as_ref() == Some(&series.name));
+    paces.filter_map(|pace| Some(&pace.times.as_ref()?.curve)).find(|curve| curve.axis == series.axis)
+}
+
+fn counterpart<'a>(series: &Series, own: &Track, good: &'a Job) -> Option<&'a Curve> {
     let theirs = good.progress.tracks.iter().find(|track| track.name == series.name)?;
     // The series may be only the solver's last round.
     let is_whole = own.curve.points == series.points;
@@ -88,9 +97,26 @@ fn beside(point: &Point, good: &[Point]) -> Option<Compared> {
     for theirs in around {
         (low, high) = (low.min(theirs.y?), high.max(theirs.y?));
     }
-    let distance = point.y.map_or(1.0, |y| {
-        let nearest = y.max(low).min(high);
-        (y - nearest).abs() / y.abs().max(nearest.abs()).max(f64::MIN_POSITIVE)
-    });
-    Some(Compared { ours: *point, theirs: low..high, differs: distance > TOLERANCE, is_far: distance >= 0.5 })
+    let Some(y) = point.y else {
+        return Some(Compared { ours: *point, theirs: low..high, differs: true, is_far: true });
+    };
+    let nearest = y.max(low).min(high);
+    let (gap, size) = ((y - nearest).abs(), y.abs().max(nearest.abs()));
+    let scatter = scatter(&good[from.saturating_sub(NEIGHBOURS)..good.len().min(to + NEIGHBOURS)]);
+    let differs = gap > scatter.max(TOLERANCE * size);
+    Some(Compared {
+        ours: *point,
+        theirs: low..high,
+        differs,
+        is_far: gap >= (FAR_SCATTERS * scatter).max(size / 2.0),
+    })
+}
+
+/// The most by which a point lies outside the two beside it. It is zero for values that only rise or only fall.
+fn scatter(points: &[Point]) -> f64 {
+    let excursion = |three: &[Point]| {
+        let (before, y, after) = (three[0].y?, three[1].y?, three[2].y?);
+        Some((y - before.max(after)).max(before.min(after) - y))
+    };
+    points.windows(3).filter_map(excursion).fold(0.0, f64::max)
 }

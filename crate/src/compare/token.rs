@@ -1,9 +1,10 @@
 //! A line as its fixed words and the values between them.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::words::{MONTHS, NOT_FINITE, TIME_ZONES, WEEKDAYS, is_in};
+use super::words::{NOT_FINITE, TIME_ZONES, WEEKDAYS, is_in};
 use crate::limits;
+use crate::text::MONTHS;
 
 const SEPARATORS: &[u8] = b" =,;:()[]{}<>\"'`|*";
 /// A hexadecimal word of this length is a hash or an address.
@@ -12,11 +13,15 @@ const HASH_DIGITS: usize = 7;
 const RANDOM_TURNS: usize = 4;
 /// A year stands within this many tokens after its month.
 const DATE_TOKENS: usize = 5;
+/// What is one token though it has separators: a time that Fortran padded, and a PCI address. See [`starts_like`].
+const WHOLE_FORMS: [&str; 4] = ["##:_#:_#", "#:_#:_#", "0000hhhh:hh:hh.#", "hhhh:hh:hh.#"];
+/// Four numbers with dots are an address and no version if the first is 10, or one of these.
+const NETWORKS: RangeInclusive<u32> = 30..=255;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
     Word,
-    /// With its unit, if that is attached; also `4.1.6` and `64x64`.
+    /// With its unit, if that is attached; also `4.1.6`, `64x64`, `1,200` and `0,1`.
     Number,
     /// Letters and digits: `n044`, `fp16`.
     Name,
@@ -79,7 +84,8 @@ pub fn tokens(line: &str) -> Vec<Token> {
 
 fn end_of_token(line: &[u8], start: usize) -> usize {
     let is_digit = |at: usize| line.get(at).is_some_and(u8::is_ascii_digit);
-    let mut at = start;
+    let whole = WHOLE_FORMS.iter().find(|form| starts_like(&line[start..], form));
+    let mut at = start + whole.map_or(0, |form| form.len());
     while let Some(&byte) = line.get(at) {
         let is_in_clock = byte == b':' && at > start && is_digit(at - 1) && is_digit(at + 1);
         // Dots may lead from a name to its value.
@@ -90,7 +96,8 @@ fn end_of_token(line: &[u8], start: usize) -> usize {
             at += 1 + line[at + 1..].iter().take_while(|byte| b"0123456789,-".contains(byte)).count();
             return at + usize::from(line.get(at) == Some(&b']'));
         }
-        if is_leader || (SEPARATORS.contains(&byte) && !is_in_clock) {
+        let is_in_number = byte == b',' && joins_digits(line, start, at);
+        if is_leader || (SEPARATORS.contains(&byte) && !is_in_clock && !is_in_number) {
             break;
         }
         at += 1;
@@ -98,9 +105,31 @@ fn end_of_token(line: &[u8], start: usize) -> usize {
     at
 }
 
+/// Whether the `comma` is within `1,200.5` or `0,1`, and not between the fields of `5,0.25`.
+fn joins_digits(line: &[u8], start: usize, comma: usize) -> bool {
+    let digits = line[comma + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut before = line[start..comma].iter().rev().take_while(|&&byte| byte != b',');
+    comma > start
+        && before.all(|byte| byte.is_ascii_digit() || *byte == b'-')
+        && (digits == 3 || digits > 0 && !starts_like(&line[comma + 1 + digits..], ".#"))
+}
+
+/// In `form`, `#` is a digit, `_` a digit or a space, `h` a hexadecimal digit, and `-` what a date's parts have between them.
+pub fn starts_like(text: &[u8], form: &str) -> bool {
+    let fits = |(byte, form): (&u8, u8)| match form {
+        b'#' => byte.is_ascii_digit(),
+        b'_' => byte.is_ascii_digit() || *byte == b' ',
+        b'h' => byte.is_ascii_hexdigit(),
+        b'-' => b"-_./".contains(byte),
+        _ => *byte == form,
+    };
+    text.len() >= form.len() && text.iter().zip(form.bytes()).all(fits)
+}
+
 fn push(all: &mut Vec<Token>, line: &str, range: Range<usize>) {
     let text = &line[range.clone()];
-    let sort = sort_of(text);
+    let follows_run = all.last().is_some_and(|last| &line[last.range.clone()] == "run");
+    let sort = if follows_run && is_nickname(text) { Sort::Id } else { sort_of(text) };
     let shape = match sort {
         Sort::Word => hash(text),
         Sort::Name => hash_without_digits(text),
@@ -108,6 +137,12 @@ fn push(all: &mut Vec<Token>, line: &str, range: Range<usize>) {
         _ => 0,
     };
     all.push(Token { range, sort, shape });
+}
+
+/// `gentle-firefly-12`, as trackers of experiments call a run.
+fn is_nickname(text: &str) -> bool {
+    let Some((words, number)) = text.rsplit_once('-') else { return false };
+    is_integer(number) && words.split('-').count() == 2 && !words.contains(|c: char| c.is_ascii_digit())
 }
 
 pub fn is_integer(text: &str) -> bool {
@@ -123,13 +158,14 @@ fn sort_of(text: &str) -> Sort {
     if !text.contains(|c: char| c.is_ascii_digit()) {
         return if text.len() >= 3 && is_in(NOT_FINITE, text) { Sort::Number } else { Sort::Word };
     }
-    let is_address = count(b'.') == 3 && text.split(['.', ':']).all(is_integer) && is_private_network(text);
-    if text.starts_with("0x") || is_address {
+    let is_address = is_four_numbers(text) && is_network(text);
+    let is_on_bus = text.starts_with("0000") && count(b':') == 2;
+    if text.starts_with("0x") || is_address || is_on_bus {
         Sort::Id
     } else if starts_as_number && count(b':') > 0 {
         Sort::Clock
     } else if starts_as_number && is_date(text) {
-        Sort::Date
+        if has_extension(text) { Sort::Name } else { Sort::Date }
     } else if text.split(['-', '_', '.', '/']).any(is_random) {
         Sort::Id
     } else if starts_as_number {
@@ -141,32 +177,38 @@ fn sort_of(text: &str) -> Sort {
     }
 }
 
-/// Four numbers with dots may as well be a version.
-fn is_private_network(text: &str) -> bool {
-    text.split('.').next().is_some_and(|first| first == "10" || first.len() == 3)
+/// An IP address, perhaps with its port, or else a version.
+pub fn is_four_numbers(text: &str) -> bool {
+    text.matches('.').count() == 3 && text.split(['.', ':']).all(is_integer)
+}
+
+fn is_network(text: &str) -> bool {
+    let first = text.split('.').next().and_then(|first| first.parse().ok());
+    first.is_some_and(|first| first == 10 || NETWORKS.contains(&first))
+}
+
+pub fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.len() <= 4 && end.starts_with(char::is_alphabetic))
+}
+
+/// Its name, or three letters or more of it.
+fn is_month(word: &str) -> bool {
+    let is_start = |name: &&str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    word.len() >= 3 && MONTHS.iter().any(is_start)
 }
 
 /// `2026-03-16`, `16/03/2026`, `16-Mar-2026`, `16Mar2026`.
 fn is_date(text: &str) -> bool {
     let parts = || text.split(['-', '/']);
     let letters = text.trim_matches(|c: char| !c.is_ascii_alphabetic());
-    (parts().count() == 3 && parts().all(is_integer)) || has_date(text) || is_in(MONTHS, letters)
-}
-
-/// Whether `2026-03-16` or the like is anywhere in it.
-pub fn has_date(text: &str) -> bool {
-    let fits = |(byte, form): (&u8, &u8)| match form {
-        b'#' => byte.is_ascii_digit(),
-        b'-' => b"-_./".contains(byte),
-        _ => byte == form,
-    };
-    text.as_bytes().windows(10).any(|window| window.iter().zip(b"20##-##-##").all(fits))
+    let has_date = (0..text.len()).any(|at| starts_like(&text.as_bytes()[at..], "20##-##-##"));
+    (parts().count() == 3 && parts().all(is_integer)) || has_date || is_month(letters)
 }
 
 fn is_random(part: &str) -> bool {
     let bytes = part.as_bytes();
     // `1024x1024x256` and `12345678e` are numbers.
-    if bytes.iter().all(|byte| byte.is_ascii_digit() || b"xeE+".contains(byte)) {
+    if bytes.iter().all(|byte| byte.is_ascii_digit() || b"xeE+,".contains(byte)) {
         return false;
     }
     let turns = bytes.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
@@ -188,7 +230,7 @@ fn mark_dates(all: &mut [Token], line: &str) {
             dated.extend((has_fraction || is_in(TIME_ZONES, next)).then_some(at + 1));
         } else if all[at].sort == Sort::Word
             && (is_day(before) || next.starts_with(|c: char| c.is_ascii_digit()))
-            && is_in(MONTHS, word)
+            && is_month(word)
         {
             let first = at - usize::from(is_day(before));
             dated.extend(first..=at + usize::from(is_day(next)));

@@ -1,7 +1,7 @@
 //! The kinds of line that only one of the runs printed before they parted.
 
 use super::change::{Change, Kind, quoted};
-use super::modules::is_list;
+use super::modules::is_command;
 use super::pairing::Pairing;
 use super::sample::{Row, Sample};
 use super::words::{any_in, split};
@@ -9,6 +9,8 @@ use crate::text::counted;
 
 /// How many passages of each run are listed.
 const PASSAGES: usize = 3;
+/// More variables in a row are a listing that only one run made.
+const FEW_VARIABLES: usize = 3;
 const WARNINGS: &str =
     "warning warn error cannot failed unable missing falling fallback disabled deprecated ignoring";
 
@@ -26,7 +28,7 @@ pub fn changes(
 fn passages(sample: &Sample, kind: Kind, is_unpaired: &dyn Fn(&Row) -> bool, all: &mut Vec<Change>) {
     let is_listed = |&group: &usize| {
         let row = sample.first_of(group);
-        is_unpaired(row) && row.telling_words() > 0 && !is_list(row)
+        is_unpaired(row) && row.telling_words() > 0 && !row.lists_modules
     };
     let groups: Vec<_> = (0..sample.groups.len()).filter(is_listed).collect();
     let are_adjacent =
@@ -46,7 +48,14 @@ fn passages(sample: &Sample, kind: Kind, is_unpaired: &dyn Fn(&Row) -> bool, all
             quoted(&row.text)
         );
         let (ours, good) = if is_new { (Some(row.at), None) } else { (None, Some(row.at)) };
-        found.push(Change { bonus: bonus(row), ..Change::new(kind, text, &row.text, ours, good) });
+        let change = Change::new(kind, text, &row.text, ours, good);
+        if is_command(row) {
+            all.push(Change { kind: Kind::Module, ..change });
+        } else if row.sets_variable() && passage.len() <= FEW_VARIABLES {
+            all.push(Change { kind: Kind::Setting, ..change });
+        } else {
+            found.push(Change { bonus: bonus(row), ..change });
+        }
     }
     crate::text::Order::order_by(&mut found[..], |change| -change.bonus);
     all.extend(found.into_iter().take(PASSAGES));
@@ -57,5 +66,5 @@ fn bonus(row: &Row) -> i32 {
     let mut words = Vec::new();
     split(&row.text, &mut words);
     let is_setting = (1..row.tokens.len()).any(|at| row.is_assigned(at) && row.gap_before(at).contains('='));
-    if is_setting { 16 } else { 12 * i32::from(any_in(WARNINGS, &words)) }
+    if is_setting || is_command(row) { 16 } else { 12 * i32::from(any_in(WARNINGS, &words)) }
 }

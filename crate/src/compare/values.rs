@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::change::{Change, Kind, QUOTED_BYTES, quoted, went};
+use super::gist::Gist;
 use super::hunks::{self, Hunk};
-use super::judge::{Judged, Site, number, text_of};
-use super::modules::is_list;
+use super::judge::{Judged, Site, text_of};
+use super::numbers::number;
 use super::pairing::Pairing;
 use super::sample::{Row, Sample};
 use super::token::Sort;
 use super::words::{MEMBERS, OWNERS, any_in, is_in, split};
+use crate::read::Moment;
 use crate::report::Span;
 use crate::text::{counted, figure};
 
@@ -17,11 +19,13 @@ use crate::text::{counted, figure};
 const STAGES: usize = 4;
 /// One that comes this often, with a number that only rises, shows the run at work.
 const PROGRESS_ROWS: usize = 5;
+/// Rows of one kind that are compared one by one.
+const TABLE_ROWS: usize = 2000;
 /// Tokens quoted on each side of a difference in a long line.
 const CONTEXT_TOKENS: usize = 3;
 
 /// `progress` is where the job's progress lines start, if any were followed.
-pub fn changes(pairing: &Pairing<'_>, is_written: bool, progress: Option<Span>, all: &mut Vec<Change>) {
+pub fn changes(pairing: &Pairing<'_>, progress: Option<Span>, all: &mut Vec<Change>) {
     let Pairing { good, ours, .. } = *pairing;
     let first_progress = || (0..ours.groups.len()).find(|&group| is_progress(ours, group));
     let work_starts = progress.or_else(|| Some(ours.first_of(first_progress()?).at));
@@ -29,7 +33,9 @@ pub fn changes(pairing: &Pairing<'_>, is_written: bool, progress: Option<Span>, 
         let Some(partner) = *partner else { continue };
         let (old, new) = (good.first_of(partner), ours.first_of(group));
         let has_path = new.tokens.iter().any(|token| token.sort == Sort::Path);
-        if !is_written && (new.telling_words() == 0 && !has_path || is_list(old) || is_list(new)) {
+        if !ours.is_written
+            && (new.telling_words() == 0 && !has_path || old.lists_modules || new.lists_modules)
+        {
             continue;
         }
         let is_late =
@@ -38,26 +44,32 @@ pub fn changes(pairing: &Pairing<'_>, is_written: bool, progress: Option<Span>, 
             |hunk: &Hunk| is_constant(good, partner, &hunk.old) && is_constant(ours, group, &hunk.new);
         let mut hunks = joined_dates(old, hunks::between(old, new).hunks);
         hunks.retain(is_steady);
-        describe(&Rows { old, new, is_written, may_be_result: is_late(new) }, &hunks, all);
+        describe(&Rows { pairing, old, new, may_be_result: is_late(new) }, &hunks, all);
         all.extend(members(pairing, group, partner));
         all.extend(stride(pairing, group, partner));
-
-        // Of a few stages, or of a table, one row may differ from the good run's in the same place.
-        let known: Vec<_> =
-            good.rows_of(partner).take(crate::limits::UNPAIRED_LINES).map(Row::content).collect();
-        let pairs = good.rows_of(partner).zip(ours.rows_of(group)).take(known.len());
-        let pairs: Vec<_> = pairs.filter(|(old, new)| !old.is_after_gap && !new.is_after_gap).collect();
-        let odd: Vec<_> = pairs.iter().filter(|(old, new)| old.content() != new.content()).collect();
-        let is_table =
-            odd.len() <= STAGES && (is_written || known.len() <= STAGES || 2 * odd.len() < pairs.len());
-        for &(old, new) in odd.into_iter().filter(|_| is_table) {
-            if is_written || !known.contains(&new.content()) {
-                let mut hunks = hunks::between(old, new).hunks;
-                hunks.retain(|hunk| !is_steady(hunk));
-                describe(&Rows { old, new, is_written, may_be_result: true }, &hunks, all);
-            }
+        for (old, new) in odd_rows(pairing, group, partner) {
+            let mut hunks = hunks::between(old, new).hunks;
+            hunks.retain(|hunk| !is_steady(hunk));
+            describe(&Rows { pairing, old, new, may_be_result: true }, &hunks, all);
         }
     }
+}
+
+/// Of a few stages, or of a table, one row may differ from the good run's in the same place.
+fn odd_rows<'a>(pairing: &Pairing<'a>, group: usize, partner: usize) -> Vec<(&'a Row, &'a Row)> {
+    let Pairing { good, ours, .. } = *pairing;
+    let known: Vec<_> = good.rows_of(partner).take(TABLE_ROWS).map(Row::content).collect();
+    let pairs = good.rows_of(partner).zip(ours.rows_of(group)).take(known.len());
+    let mut odd: Vec<_> = pairs.filter(|(old, new)| !old.is_after_gap && !new.is_after_gap).collect();
+    let compared = odd.len();
+    odd.retain(
+        |(old, new)| if ours.is_written { old.text != new.text } else { old.content() != new.content() },
+    );
+    if odd.len() > STAGES || !(ours.is_written || known.len() <= STAGES || 2 * odd.len() < compared) {
+        return Vec::new();
+    }
+    odd.retain(|(_, new)| ours.is_written || !known.contains(&new.content()));
+    odd
 }
 
 fn is_progress(sample: &Sample, group: usize) -> bool {
@@ -99,7 +111,10 @@ fn members(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change
     let count = |sample: &Sample, group: usize| {
         let mut is_seen = vec![false; sample.groups[group].rows.len()];
         for row in sample.rows_of(group) {
-            *is_seen.get_mut(row.token(at).parse::<usize>().ok().filter(|_| !row.is_after_gap)?)? = true;
+            if row.is_after_gap {
+                return None;
+            }
+            *is_seen.get_mut(row.token(at).parse::<usize>().ok()?)? = true;
         }
         let count = is_seen.iter().take_while(|&&is_seen| is_seen).count();
         (!is_seen[count..].contains(&true)).then_some(count as u64)
@@ -122,9 +137,15 @@ fn members(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change
 /// Where lines give the simulated time, they show the time step.
 fn stride(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change> {
     let (old, new) = (pairing.good.first_of(partner), pairing.ours.first_of(group));
-    let at = (1..new.tokens.len()).find(|&at| new.is_assigned(at) && is_in("t time", new.token(at - 1)))?;
+    let is_time = |&at: &usize| {
+        (new.is_assigned(at) || new.tokens[at].sort == Sort::Clock) && is_in("t time", new.token(at - 1))
+    };
+    let at = (1..new.tokens.len()).find(is_time)?;
     let stride = |sample: &Sample, group: usize| {
-        let times = sample.rows_of(group).take(PROGRESS_ROWS).map(|row| number(row.token(at)));
+        let times = sample
+            .rows_of(group)
+            .take(PROGRESS_ROWS)
+            .map(|row| number(row.token(at)).or_else(|| seconds_of_day(row.token(at))));
         let times: Vec<_> = times.collect::<Option<_>>()?;
         let strides: Vec<_> = times.windows(2).map(|pair| figure(pair[1] - pair[0])).collect();
         let is_even = strides.iter().all(|it| *it == strides[0]) && times.first() < times.last();
@@ -139,19 +160,29 @@ fn stride(pairing: &Pairing<'_>, group: usize, partner: usize) -> Option<Change>
     Some(Change::new(Kind::Value, text, "time step", Some(new.at), Some(old.at)))
 }
 
+/// Of `2019-09-04_00:01:12`.
+fn seconds_of_day(moment: &str) -> Option<f64> {
+    let Moment::Date { second, .. } = Moment::date_in(moment)? else { return None };
+    Some(second as f64)
+}
+
 struct Rows<'a> {
+    pairing: &'a Pairing<'a>,
     old: &'a Row,
     new: &'a Row,
-    is_written: bool,
     may_be_result: bool,
 }
 
 /// Each value that has its own name is one change, and all the others together are one.
 fn describe(rows: &Rows<'_>, hunks: &[Hunk], all: &mut Vec<Change>) {
-    let Rows { old, new, is_written, may_be_result } = *rows;
+    if hunks.is_empty() {
+        return;
+    }
+    let Rows { pairing, old, new, may_be_result } = *rows;
+    let gist = &Gist::of(new);
     let mut unnamed: Option<(Change, Hunk)> = None;
     for hunk in hunks {
-        let site = Site { old, new, hunk, is_written, may_be_result };
+        let site = Site { pairing, gist, old, new, hunk, may_be_result };
         let Some(Judged { kind, bonus, name }) = site.judge() else { continue };
         let (before, now) = site.values();
         let about = text_of(new, &(name.start..(hunk.new.end + 1).min(new.tokens.len())));
@@ -166,7 +197,9 @@ fn describe(rows: &Rows<'_>, hunks: &[Hunk], all: &mut Vec<Change>) {
         };
         let mut change =
             Change { bonus, values, ..Change::new(kind, String::new(), about, Some(new.at), Some(old.at)) };
-        if !is_written && !name.is_empty() && is_whole_value(&site) {
+        if kind == Kind::Result {
+            all.push(change);
+        } else if !pairing.ours.is_written && !name.is_empty() && is_whole_value(&site) {
             let mut words = Vec::new();
             split(text_of(new, &name), &mut words);
             change.text = if site.is_numeric() && !any_in(OWNERS, &words) {

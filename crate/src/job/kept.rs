@@ -27,6 +27,15 @@ impl Kept {
         (1..).zip(self.start.lines()).chain((self.end_line..).zip(self.end.lines()))
     }
 
+    /// How many lines they are once they are split.
+    pub fn count(&self) -> usize {
+        let (mut splitter, mut count) = (self.splitter(), 0);
+        for (number, raw) in self.lines() {
+            splitter.split(number, raw, |_| count += 1);
+        }
+        count
+    }
+
     /// What splits them as they were split when they were read.
     pub fn splitter(&self) -> Splitter {
         Splitter::behind(self.margin.clone())

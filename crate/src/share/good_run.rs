@@ -29,7 +29,8 @@ pub fn preview(report: &Report, redactor: &mut Redactor) -> Vec<Marked> {
 }
 
 impl Learner {
-    /// Learns from all the text that a comparison may quote, if the job has a good run.
+    /// Learns from all the text that a comparison may quote, if the job has a good run. The middle of that run's
+    /// logs is not kept, and is for the caller to pass to [`learn`](Self::learn).
     pub fn learn_good_run(&mut self, analysis: &Analysis) {
         let Some(good) = &analysis.good_run else { return };
         let logs = good.job.files.iter().flat_map(|file| file.kept.lines()).map(|(_, line)| line);

@@ -15,6 +15,21 @@ pub use memo::Memo;
 pub use order::Order;
 pub use printed::{is_plain, shown, strip};
 
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+
 /// The last component of a Unix or Windows path.
 pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::rc::Rc;
 
 use firstfault::internal::evidence::{self, Evidence, Place, order_of};
 use firstfault::internal::may_give_way;
@@ -13,6 +14,7 @@ use web_sys::File;
 
 use crate::slices::{Slices, bytes_at};
 use crate::task::Task;
+use crate::text::Text;
 use crate::unpack::{Pacer, file_of};
 
 /// How much of two files is compared at a time.
@@ -30,6 +32,8 @@ pub struct Given {
     pub chosen: Option<(usize, Option<ManyJobs>)>,
     /// Of the logs that have been read, by their places among the entries.
     pub traces: BTreeMap<usize, Trace>,
+    /// The logs of the run that the job is compared with.
+    pub good_texts: Vec<Rc<Text>>,
     /// The files as the page lists them.
     listed: Vec<File>,
 }

@@ -5,10 +5,11 @@ use firstfault_protocol::{Choice, Failure, GoodRun};
 use web_sys::File;
 
 use crate::given::Given;
+use crate::job::Job;
 use crate::task::Task;
 
 /// A run that worked, and its name.
-pub struct Good(String, Analysis);
+pub struct Good(String, Job);
 
 /// The files of a call that are the job's, and those that are the good run's.
 pub fn split<'a>(files: &'a [File], choice: &Choice) -> (&'a [File], &'a [File]) {
@@ -42,13 +43,14 @@ pub async fn read(
             given
         }
     };
-    let analysis = given.read(&Report::default(), task).await?.analysis;
-    Ok(Some(Good(given.jobs().0.swap_remove(given.chosen_index()).name, analysis)))
+    let good = given.read(&Report::default(), task).await?;
+    Ok(Some(Good(given.jobs().0.swap_remove(given.chosen_index()).name, good)))
 }
 
-pub fn apply(good: Option<Good>, analysis: &mut Analysis) {
-    match good {
-        Some(Good(name, good)) => analysis.compare_with(&name, good),
-        None => analysis.forget_good_run(),
-    }
+/// Compares the job that has these files and this analysis with `good`, or with no run.
+pub fn apply(good: Option<Good>, given: &mut Given, analysis: &mut Analysis) {
+    given.good_texts.clear();
+    let Some(Good(name, good)) = good else { return analysis.forget_good_run() };
+    analysis.compare_with(&name, good.analysis);
+    given.good_texts = good.texts;
 }

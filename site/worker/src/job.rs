@@ -92,6 +92,11 @@ pub fn diagnosis() -> Result<Diagnosis, Failure> {
     JOBS.with_borrow_mut(|jobs| jobs.on_show().map(|held| held.diagnosis())).ok_or_else(not_loaded)
 }
 
+/// The logs of the run that the job on show is compared with.
+pub fn good_texts() -> Vec<Rc<Text>> {
+    JOBS.with_borrow_mut(|jobs| jobs.on_show().map(|held| held.given.good_texts.clone())).unwrap_or_default()
+}
+
 fn with_held<T>(job: JobId, work: impl FnOnce(&mut Held) -> T) -> Result<T, Failure> {
     JOBS.with_borrow_mut(|jobs| jobs.get(job).map(work)).ok_or_else(not_loaded)
 }
@@ -140,7 +145,7 @@ impl Serve for Analyse {
         sequel::warn_of_copies(&mut job.analysis, &joined.superseded);
         job.analysis.disown(self.disowned);
         match good_run::read(&self.choice, good_files, &given, task).await {
-            Ok(good) => good_run::apply(good, &mut job.analysis),
+            Ok(good) => good_run::apply(good, &mut given, &mut job.analysis),
             Err(Failure::Cancelled) => return Err(Failure::Cancelled),
             // The job is worth having without it. A warning may be shared, so it does not name the file.
             Err(_) => warn(&mut job.analysis, &["The good run could not be read. Pick it again.".to_owned()]),
@@ -172,7 +177,7 @@ impl Serve for AddFiles {
                 held.job = job;
             }
             if self.choice.good_run.is_some() {
-                good_run::apply(good, &mut held.job.analysis);
+                good_run::apply(good, &mut given, &mut held.job.analysis);
             }
             if let Some(rest) = rest {
                 given.add_the_rest(rest, Vec::new(), &mut held.job.analysis);

@@ -8,7 +8,7 @@ use firstfault::internal::evidence::{self, GOOD_RUN_CANDIDATE_BYTES, GOOD_RUN_CA
 use firstfault::report::FileRole;
 use firstfault::{Analysis, Site};
 
-use crate::input::{self, Origin, Ticket};
+use crate::input::{self, Onlooker, Origin, Ticket};
 
 /// A run that worked, as it was read.
 pub struct Good {
@@ -23,6 +23,7 @@ pub fn read(
     asks_slurm: bool,
     ticket: &mut Ticket,
     site: &Site,
+    onlooker: &mut dyn Onlooker,
 ) -> Result<Option<Good>, String> {
     let Some(first) = paths.first() else { return Ok(None) };
     let mut name = first.to_string_lossy().into_owned();
@@ -51,7 +52,7 @@ pub fn read(
         name = good.wanted.clone().unwrap_or(name);
     }
     let job = &jobs[good.choose(&jobs, site)?.index];
-    let (mut analysis, troubles) = input::analyse(&good.evidence, job, &good.ids, site, &mut ())?;
+    let (mut analysis, troubles) = input::analyse(&good.evidence, job, &good.ids, site, onlooker)?;
     evidence::warn_of(&troubles, &mut analysis);
     set_aside(&good, job, ticket);
     Ok(Some(Good { name, analysis }))

@@ -79,11 +79,14 @@ fn run(arguments: &Arguments) -> Result<ExitCode, String> {
     }
     let mut ticket = ticket(arguments)?;
     let asks_slurm = arguments.files.is_empty() && arguments.job.is_some();
-    let good = good::read(&arguments.good, asks_slurm, &mut ticket, &site)
-        .map_err(|why| format!("--good: {why}"))?;
+    let read_good = |ticket: &mut Ticket, onlooker: &mut dyn input::Onlooker| {
+        good::read(&arguments.good, asks_slurm, ticket, &site, onlooker)
+            .map_err(|why| format!("--good: {why}"))
+    };
     if arguments.sharing.is_wanted() {
-        return arguments.sharing.run(&ticket, good, &site).map(|report| status(&report));
+        return arguments.sharing.run(ticket, read_good, &site).map(|report| status(&report));
     }
+    let good = read_good(&mut ticket, &mut ())?;
     ticket.suggests_good_run = good.is_none();
     let mut analysis = ticket.analyse(&site, &mut ())?;
     if let Some(good) = good {

@@ -81,9 +81,21 @@ pub fn outcome(cases: &[Case], job: &Job) -> Outcome {
 }
 
 /// Whether a message that no rule knows is noise, because the good run printed it too.
-pub fn is_familiar_guess(guess: &Candidate) -> bool {
+pub fn is_familiar_guess(guess: &Candidate, job: &Job) -> bool {
     let ended_the_run = |signs: &Signs| signs.is_blamed || (signs.is_announced && signs.stop_follows);
-    guess.fold.is_familiar && !guess.event().signs.as_deref().is_some_and(ended_the_run)
+    guess.fold.is_familiar
+        && !guess.event().signs.as_deref().is_some_and(ended_the_run)
+        && !may_have_ended_the_work(guess, job)
+}
+
+/// Whether no work follows the report, and the run had not completed by then.
+fn may_have_ended_the_work(candidate: &Candidate, job: &Job) -> bool {
+    let last = candidate.fold.last;
+    let is_earlier = |end: &Fold| end.last < last || end.last.file != last.file;
+    // Leaks are reported on the way out.
+    candidate.class != Class::Leak
+        && job.files[last.file].work_after(last.last_line) == 0
+        && !job.completions().any(is_earlier)
 }
 
 /// Whether a message that no rule knows shows that the run ended there.
@@ -109,12 +121,11 @@ impl Run<'_> {
         }
     }
 
-    /// Whether the log shows that the run ended of it, whatever another run survived.
+    /// Whether the run may have ended of it, whatever another run survived.
     fn died_of(&self, candidate: &Candidate) -> bool {
-        let last = candidate.fold.last;
-        let is_last =
-            self.job.files[last.file].work_after(last.last_line) == 0 && self.completions.is_empty();
-        is_death(candidate) || candidate.event().has_sticky_error() || (is_exception(candidate) && is_last)
+        is_death(candidate)
+            || candidate.event().has_sticky_error()
+            || may_have_ended_the_work(candidate, self.job)
     }
 
     fn excuse_for(&self, candidate: &Candidate) -> Option<Excuse> {

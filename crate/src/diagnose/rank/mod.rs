@@ -81,7 +81,7 @@ impl Ranking {
     pub fn of(inputs: Inputs<'_>) -> Self {
         let gathered = candidates::gather(inputs);
         let (familiar, guesses): (Vec<_>, Vec<_>) =
-            gathered.guesses.into_iter().partition(fate::is_familiar_guess);
+            gathered.guesses.into_iter().partition(|guess| fate::is_familiar_guess(guess, inputs.job));
         let guess = scorer::pick(guesses, &gathered.candidates);
         let guess = guess.filter(|guess| {
             guess.confidence != Confidence::Possible || !inputs.job.is_recorded_as_completed()

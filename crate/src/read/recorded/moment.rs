@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::pattern::Pattern;
+use crate::text::MONTHS;
 
-const MONTHS: [&str; 12] =
-    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const DAY_SECONDS: i64 = 86_400;
 /// Any year will do to compare two dates that have none, if it has a 29 February.
 const LEAP_YEAR: i64 = 2000;
@@ -14,7 +13,7 @@ const LEAP_YEAR: i64 = 2000;
 static DATE: LazyLock<Pattern> = LazyLock::new(|| {
     let iso = r"(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)[T _](?<clock>\d\d:\d\d:\d\d)";
     let named = r"(?<day2>\d\d?) (?<clock2>\d\d:\d\d:\d\d)(?:(?: [A-Z]{2,5})? (?<year2>\d{4})\b)?";
-    Pattern::new(&format!("{iso}|(?<month2>{}) +{named}", MONTHS.join("|")))
+    Pattern::new(&format!("{iso}|(?<month2>{}) +{named}", MONTHS.map(|name| &name[..3]).join("|")))
 });
 static UPTIME: LazyLock<Pattern> = LazyLock::new(|| Pattern::new(r"\[ *(\d{1,8})\.\d+\]"));
 
@@ -42,7 +41,7 @@ impl Moment {
                     month = value
                         .parse()
                         .ok()
-                        .or_else(|| (1..).zip(MONTHS).find(|it| it.1 == value).map(|it| it.0))?
+                        .or_else(|| (1..).zip(MONTHS).find(|it| it.1.starts_with(value)).map(|it| it.0))?
                 }
                 "day" => day = value.parse().ok()?,
                 _ => {

@@ -88,6 +88,97 @@ fn says_each_kind_of_change_in_plain_words() {
 }
 
 #[test]
+fn lists_what_only_looks_fleeting_and_knows_its_kind() {
+    let cases = [
+        ("reading /data/SRR1039508.fq", "reading /data/SRR1553607.fq", "changed-path"),
+        ("forcing /data/era_2019-09-04.nc", "forcing /data/era_2021-02-11.nc", "changed-path"),
+        ("reading 2019-09-04.nc", "reading 2021-02-11.nc", "changed-value"),
+        ("restart = r_0012870.bin", "restart = r_0045210.bin", "changed-setting"),
+        ("sample_id = 7", "sample_id = 9", "changed-setting"),
+        ("run length = 3600 s", "run length = 36000 s", "changed-setting"),
+        ("total time = 100", "total time = 10000", "changed-setting"),
+        ("Using a step of 0.25 s", "Using a step of 2.5 s", "changed-setting"),
+        ("Walltime: 24:00:00", "Walltime: 04:00:00", "changed-setting"),
+        ("OMP_STACKSIZE=512M", "", "changed-setting"),
+        ("CUDA_VISIBLE_DEVICES=3", "CUDA_VISIBLE_DEVICES=0,1,2,3", "changed-parallelism"),
+        ("flow solver, 2023.3", "flow solver, 2025.1", "changed-version"),
+        ("using Python 3.9", "using Python 3.11", "changed-version"),
+        ("cublas 12.1.3.1", "cublas 12.4.5.8", "changed-version"),
+        ("samples/001", "samples/002", "changed-value"),
+        ("Loaded Modules:\nStdEnv\ngcc/12.1", "Loaded Modules:\nStdEnv\ngcc/13.2", "changed-module"),
+    ];
+    for (old, new, id) in cases {
+        let found = changes(old, new);
+        assert!(found.len() == 1 && found[0].starts_with(id), "{old}: {found:?}");
+    }
+}
+
+#[test]
+fn quotes_a_number_or_an_address_whole_or_not_at_all() {
+    let expected = "changed-setting: `cells` went from `1,200,000` to `9,600,000`.";
+    assert_eq!(changes("cells: 1,200,000", "cells: 9,600,000"), [expected]);
+    let start = format!("{{{}\"to\":\"", "\"stage\":\"one\",".repeat(8));
+    let expected = format!("lost-lines: Only the good run has `{start}…`.");
+    assert_eq!(changes(&format!("{start}quillon.tessaly@laboratory.example\"}}"), ""), [expected]);
+}
+
+#[test]
+fn lists_what_comes_between_the_last_common_line_and_the_fault() {
+    let run = |network: &str, device: &str| {
+        format!(
+            "solver starting\nNCCL INFO NET/{network} : Using [0]{device}\nNCCL INFO Using network {network}\n"
+        )
+    };
+    let report =
+        compare(&(run("IB", "mlx5_0:1/IB") + "done\n"), &(run("Socket", "eth0:10.1.1.2<0>") + CRASH));
+    assert_eq!(
+        report.changes[0].text,
+        "`NCCL INFO Using network IB` became `NCCL INFO Using network Socket`."
+    );
+    let report =
+        compare("solver starting\ndone\n", &format!("solver starting\nusing the slow path\n{CRASH}"));
+    assert_eq!(texts(&report.changes), ["Only this run has `using the slow path`."]);
+}
+
+#[test]
+fn does_not_say_that_nothing_changed_when_results_did() {
+    let report =
+        compare(&format!("norm = 1.2345\n{}", steps(9)), &format!("norm = 1.3456\n{}{CRASH}", steps(5)));
+    assert!(report.changes.is_empty() && remark(&report, "nothing-changed").is_none());
+    assert_eq!(remark(&report, "results-differ").unwrap().evidence, [Span::line(0, 1)]);
+}
+
+#[test]
+fn finds_the_time_step_between_simulated_dates() {
+    let run = |minutes: u32| {
+        (1..9)
+            .map(|n| format!("main: time 2019-09-04_00:{:02}:00 on domain 1\n", n * minutes))
+            .collect::<String>()
+    };
+    let expected = "The step in `time` between such lines went from `60` to `180`.";
+    assert_eq!(texts(&compare(&run(1), &(run(3) + CRASH)).changes), [expected]);
+}
+
+#[test]
+fn values_that_scatter_about_zero_do_not_part() {
+    let run = |phase: f64, last: u32| {
+        (1..=last)
+            .map(|step| format!("step {step} loss {:.4}\n", (2.4 * f64::from(step) + phase).sin()))
+            .collect::<String>()
+    };
+    let report = compare(&run(0.0, 60), &(run(0.7, 30) + CRASH));
+    assert!(!report.progress[0].good.is_empty() && remark(&report, "values-part").is_none());
+}
+
+#[test]
+fn compares_both_ends_of_a_log_with_too_many_lines() {
+    let run = |value: &str| format!("order = {value}\n{}depth = {value}\n", "x\n".repeat(60_000));
+    let report = compare(&run("4"), &(run("9") + CRASH));
+    assert_eq!(texts(&report.changes), ["`order` went from `4` to `9`.", "`depth` went from `4` to `9`."]);
+    assert!(remark(&report, "compared-in-part").is_some());
+}
+
+#[test]
 fn ignores_what_differs_between_any_two_runs() {
     let cases = [
         (
@@ -101,8 +192,26 @@ fn ignores_what_differs_between_any_two_runs() {
         ("set-up took 1.52 s", "set-up took 12.9 s"),
         ("read the mesh in 3s (210.5 MB/s)", "read the mesh in 14s (44.1 MB/s)"),
         ("create_atoms CPU = 0.002 seconds", "create_atoms CPU = 0.007 seconds"),
-        ("output in /scratch/run/80112/out", "output in /scratch/run/81277/out"),
-        ("log to runs/2026-03-02_09-12/a.txt", "log to runs/2026-04-14_19-16/a.txt"),
+        ("Job 80112\noutput in /scratch/run/80112/out", "Job 81277\noutput in /scratch/run/81277/out"),
+        ("pid=4411\nopened trace.4411.bin", "pid=918\nopened trace.918.bin"),
+        (
+            "Mon Mar 2 09:12:02 UTC 2026\nlog to runs/2026-03-02_09-12/a.txt",
+            "Tue Apr 14 19:16:02 UTC 2026\nlog to runs/2026-04-14_19-16/a.txt",
+        ),
+        ("tempdir: /tmp/RtmpVrRmQC", "tempdir: /tmp/RtmpyvOrqP"),
+        ("cache in /tmp/krb_wJAImT/a", "cache in /tmp/krb_YuKeCr/a"),
+        ("backed up to ./#md.log.1#", "backed up to ./#md.log.3#"),
+        ("Syncing run gentle-firefly-12", "Syncing run vivid-sweep-41"),
+        ("starts on 2Mar2026 at 9:47:53", "starts on 10Mar2026 at 14: 2: 1"),
+        ("| N/A 29C P8 51W / 400W | 4MiB / 40960MiB |", "| N/A 41C P0 62W / 400W | 90MiB / 40960MiB |"),
+        ("GPU Current Temp : 29 C", "GPU Current Temp : 61 C"),
+        ("| 0 NVIDIA A100 On | 00000000:03:00.0 Off |", "| 0 NVIDIA A100 On | 00000000:C1:00.0 Off |"),
+        ("CUDA_VISIBLE_DEVICES=0,1\nSLURM_JOB_GPUS=1", "CUDA_VISIBLE_DEVICES=2,3\nSLURM_JOB_GPUS=3"),
+        ("SHLVL=2\nSSH_TTY=/dev/pts/7\nDISPLAY=localhost:12.0", "SHLVL=3\nSSH_TTY=/dev/pts/41"),
+        ("logged in from 81.12.77.2", "logged in from 81.12.4.9"),
+        ("client 18.2.7.2", "client 18.2.4.9"),
+        ("setup time: 2 s", "setup time: 9 s"),
+        ("Time: 09:47:53", "Time: 14:02:00"),
         ("using /tmp/tmpab_cdefg/x.so", "using /tmp/tmpzzkqwert/x.so"),
         ("Syncing run 3kx9a2bq", "Syncing run q7w1m4z8"),
         ("API_TOKEN=alpha", "API_TOKEN=bravo"),

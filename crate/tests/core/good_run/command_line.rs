@@ -100,3 +100,34 @@ fn nothing_of_the_good_run_is_shared_unless_asked_and_then_it_is_redacted() {
         assert!(!text.contains("quillon") && !text.contains("bigmem017"), "{text}");
     }
 }
+
+#[test]
+fn private_values_are_learnt_from_the_middle_of_the_good_run() {
+    let long = format!("prepared for quillon\ncells = 4400\n{0}USER=quillon\n{0}", steps(12_000));
+    let folder = folder_with(&[("old.log", long), ("job.log", failed())]);
+    let markdown = firstfault(&folder, &["--markdown", "--share-good", "--good=old.log", "job.log"]).out;
+    assert!(markdown.contains("prepared for") && !markdown.contains("quillon"), "{markdown}");
+}
+
+#[test]
+fn nothing_that_differs_in_a_script_is_taken_for_fleeting() {
+    let cases = [
+        ("module load fftw/3", "module load fftw/4", "changed-module"),
+        ("module load fftw", "#module load fftw", "changed-module"),
+        ("#SBATCH -N 2", "#SBATCH -N 4", "changed-parallelism"),
+        ("mpirun -np 8 ./mesher", "mpirun -np 6 ./mesher", "changed-parallelism"),
+        ("./prepare --from 2019-09-04", "./prepare --from 2021-02-11", "changed-setting"),
+        ("cat cu_70001.data", "cat cu_70002.data", "changed-setting"),
+    ];
+    for (old, new, id) in cases {
+        let script = |line| format!("#!/bin/bash\n#SBATCH --mem=4G\n{line}\nsrun ./solver\n");
+        let folder = folder_with(&[
+            ("old/slurm-70001.out", steps(20)),
+            ("old/job.sh", script(old)),
+            ("new/slurm-70002.out", steps(7) + CRASH),
+            ("new/job.sh", script(new)),
+        ]);
+        let changes = report_of(&folder, &["--good=old", "new"]).changes;
+        assert_eq!(Vec::from_iter(changes.iter().map(|claim| &claim.id)), [id], "{new}");
+    }
+}

@@ -8,7 +8,7 @@ use firstfault::Report;
 use firstfault::internal::share::{Learner, Learnt, Opened};
 use firstfault_protocol::{Failure, LineRange};
 
-use crate::job::{site, with_job};
+use crate::job::{good_texts, site, with_job};
 use crate::task::Task;
 use crate::text::Text;
 
@@ -50,8 +50,19 @@ impl Studied {
             Ok(()) | Err(Failure::Unreadable(_)) => {}
             Err(failure) => return Err(failure),
         }
+        let mut is_partial = unread > 0 && link.is_none();
+        let mut learn = |_, raw: &str| {
+            learner.learn(raw);
+            ControlFlow::Continue(())
+        };
+        for text in good_texts() {
+            match text.scan(LineRange { first: 1, last: u64::MAX }, task, &mut learn).await {
+                Err(Failure::Unreadable(_)) => is_partial = true,
+                scanned => scanned?,
+            }
+        }
         let mut learnt = learner.finish();
-        learnt.is_partial = unread > 0 && link.is_none();
+        learnt.is_partial = is_partial;
         learnt.replaced_before = link.flatten().unwrap_or_default();
         studied.learnt = Rc::new(learnt);
         LAST.set((studied.texts.iter().map(Rc::downgrade).collect(), studied.learnt.clone()));

@@ -10,7 +10,7 @@ use firstfault::{Report, Site};
 
 use self::passes::FirstPass;
 use crate::good::Good;
-use crate::input::Ticket;
+use crate::input::{Onlooker, Ticket};
 use crate::{complain, print};
 
 #[derive(Args)]
@@ -53,8 +53,18 @@ impl Sharing {
     }
 
     /// Analyses the job, and prints that form.
-    pub fn run(&self, ticket: &Ticket, good: Option<Good>, site: &Site) -> Result<Report, String> {
+    pub fn run(
+        &self,
+        mut ticket: Ticket,
+        read_good: impl FnOnce(&mut Ticket, &mut dyn Onlooker) -> Result<Option<Good>, String>,
+        site: &Site,
+    ) -> Result<Report, String> {
         let mut first_pass = FirstPass::new(site, self.redacted);
+        let good = if self.share_good {
+            read_good(&mut ticket, &mut first_pass)
+        } else {
+            read_good(&mut ticket, &mut ())
+        }?;
         let mut analysis = ticket.analyse(site, &mut first_pass)?;
         if let Some(good) = good {
             analysis.compare_with(&good.name, good.analysis);
