@@ -8,7 +8,7 @@ const steps = (/** @type {number} */ count) =>
   Array.from({ length: count }, (_, step) => `step ${step + 1} residual ${(1 / (step + 1)).toExponential(3)}\n`).join("");
 const COMPLAINT = "ERROR: cannot open the restart file\n";
 const GOOD = `cells = 4400\nHostname: bigmem017\n${COMPLAINT}${steps(90)}run complete\n`;
-const FAILED = `cells = 9900\nHostname: gpunode044\n${COMPLAINT}srun: error: gpunode044: task 0: Exited with exit code 1\n`;
+const FAILED = `cells = 9900\nHostname: gpunode044\n${COMPLAINT}${steps(2)}srun: error: gpunode044: task 0: Exited with exit code 1\n`;
 const CHANGE = /cells went from 4400 to 9900/;
 const COMPARE = "Compare with a good run";
 
@@ -31,7 +31,7 @@ scenario("a pasted good run shows what changed and what is noise, until it is re
   await shows(panelOf(app), CHANGE);
   await app.finds("nonzero-exit");
   await shows(app.answer("Ignore"), /restart file/);
-  await shows(app.bar, /pasted text · 4 lines/);
+  await shows(app.bar, /pasted text · 6 lines/);
   await app.button("Remove the good run").click();
   await app.button(COMPARE).waitFor();
   assert.notEqual(alone, "nonzero-exit");
