@@ -15,6 +15,12 @@ fn check(log: &str, class: &str, quote: &str) {
 }
 
 #[test]
+fn a_last_word_with_a_reason_is_quoted_after_the_complaint() {
+    let log = "[E::read_gauge] two rows differ in length\n[W::read_table] at row 4\ntidal sort: truncated file. Aborting\n";
+    check(log, "input-error", "differ in length tidal sort: truncated file");
+}
+
+#[test]
 fn the_words_give_the_class() {
     for (line, class) in [
         ("Error: file tides.nc not found", "io-error"),

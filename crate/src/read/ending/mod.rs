@@ -214,6 +214,10 @@ fn report(
     // A banner is no finding of its own, so it is cited here.
     if let Some(banner) = around.stop_after(passage).filter(|stop| stop.claim.is_none()) {
         transcript.push(banner.number, banner.raw);
+        // A program's last word may sum up what its library complained of.
+        if banner.has_source() && banner.tone.class.is_some() {
+            event.set_message(&format!("{} {}", passage.message, banner.words()));
+        }
     }
     (event, transcript)
 }
