@@ -2,6 +2,7 @@
 
 use crate::evidence::JSON_LOG_KEYS;
 use crate::limits;
+use crate::text::without_entities;
 
 /// Where a notebook puts a cell's output.
 const NOTEBOOK_KEYS: &[&str] = &["text", "traceback"];
@@ -60,7 +61,7 @@ impl Container {
                 let whole: String = held.drain(..open.unwrap_or(held.len())).collect();
                 for line in whole.split_inclusive('\n') {
                     let (text, end) = line.split_at(line.trim_end_matches('\n').len());
-                    log.extend([&html_escape::decode_html_entities(text).replace('\n', "\r"), end]);
+                    log.extend([&without_entities(text).replace('\n', "\r"), end]);
                 }
             }
         }

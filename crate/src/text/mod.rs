@@ -1,6 +1,7 @@
 //! Small helpers for reading and writing text, used by every stage.
 
 pub mod bytes;
+mod entities;
 mod figures;
 mod hasher;
 mod memo;
@@ -9,6 +10,7 @@ pub mod parse;
 mod printed;
 pub mod tokens;
 
+pub use entities::without_entities;
 pub use figures::{figure, rough_duration};
 pub use hasher::KeyHasher;
 pub use memo::Memo;

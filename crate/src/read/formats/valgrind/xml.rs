@@ -8,6 +8,7 @@ use crate::read::origin::Line;
 use crate::read::stack::{RawFrame, Style, known};
 use crate::report::{Address, Pid};
 use crate::text::parse::{after, number};
+use crate::text::without_entities;
 
 pub const FORMAT: Format = Format {
     name: "Valgrind XML",
@@ -21,7 +22,7 @@ pub const FORMAT: Format = Format {
 fn element(text: &str) -> Option<(&str, String)> {
     let (name, rest) = text.strip_prefix('<')?.split_once('>')?;
     let escaped = rest.split('<').next()?.trim();
-    Some((name, html_escape::decode_html_entities(escaped).into_owned()))
+    Some((name, without_entities(escaped)))
 }
 
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
