@@ -7,7 +7,7 @@ scenario("stacks stand side by side, linked both ways with the log", async ({ op
   const app = await open();
   await app.diagnose(example("valgrind"));
   const view = await app.view("Stack");
-  assert.deepEqual(await app.page.getByRole("tab").allInnerTexts(), ["Stack", "Memory", "Environment"]);
+  assert.deepEqual(await app.page.getByRole("tab").allInnerTexts(), ["Stack", "Memory", "Progress", "Environment"]);
   await shows(view, /Happened at[^]*push_particles[^]*Freed at[^]*unlink_particle[^]*Allocated at[^]*inject/);
   const tops = await view.getByRole("heading").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().top));
   assert.equal(new Set(tops).size, 1);
