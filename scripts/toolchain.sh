@@ -122,6 +122,17 @@ need_compilers() {
   if lacks_compilers; then apt_install gcc g++ gfortran binutils || fail "install gcc, g++, gfortran and binutils"; fi
 }
 
+# The tests of core files hold the frames to gdb's. Those for aarch64 are skipped where its tools cannot be had.
+lacks_debugger() { [ "$(uname)" = Linux ] && ! has gdb; }
+
+need_debuggers() {
+  if lacks_debugger; then apt_install gdb || fail "install gdb"; fi
+  if [ "$(uname -sm)" = "Linux x86_64" ] && ! { has qemu-aarch64 && has aarch64-linux-gnu-gcc && has gdb-multiarch; }; then
+    apt_install qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross gdb-multiarch ||
+      echo "dev: skipping the test of aarch64 cores, which needs qemu-user, a cross compiler and gdb-multiarch" >&2
+  fi
+}
+
 find_chromium() {
   local name
   for name in chromium google-chrome chromium-browser "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do

@@ -175,11 +175,14 @@ pub fn is_refusal(error: &std::io::Error) -> bool {
 fn summary<File>(files: &[GivenFile], evidence: &Evidence<File>) -> String {
     let with = |role| files.iter().filter(move |file| file.role == role);
     let some = |count: usize, noun: &str| (count > 0).then(|| counted(count as u64, noun));
-    let mut read: Vec<_> =
-        [some(with(FileRole::Log).count(), "log"), some(with(FileRole::Record).count(), "record")]
-            .into_iter()
-            .flatten()
-            .collect();
+    let mut read: Vec<_> = [
+        some(with(FileRole::Log).count(), "log"),
+        some(with(FileRole::Record).count(), "record"),
+        some(with(FileRole::Core).count(), "core file"),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     let scripts = with(FileRole::Script).count();
     let names: BTreeSet<_> = with(FileRole::Script).map(|file| base_name(&file.name).to_owned()).collect();
     if scripts <= NAMED_SCRIPTS && names.len() == scripts {
@@ -248,7 +251,19 @@ pub fn binaries_for<File>(evidence: &Evidence<File>, analysis: &Analysis) -> Vec
         modules.iter().any(|module| module.is_none_or(|module| stem(module) == stem(name)))
     };
     let is_wanted = |entry: &Entry<File>| {
-        entry.role() == FileRole::Binary && (entry.given.is_named || may_help(&entry.given.name))
+        let name = &entry.given.name;
+        let mut cores = analysis.job.folds.iter().filter_map(|fold| fold.event.core.as_ref());
+        entry.role() == FileRole::Binary
+            && (entry.given.is_named || may_help(name))
+            && !cores.any(|core| core.rules_out(base_name(name)))
     };
     (0..evidence.entries.len()).filter(|&at| is_wanted(&evidence.entries[at])).collect()
+}
+
+/// Whether a frame with no source line lies in the module with this path.
+pub fn lacks_lines_in(analysis: &Analysis, path: &str) -> bool {
+    let stacks = analysis.job.folds.iter().flat_map(|fold| &fold.event.stacks.all);
+    stacks
+        .flat_map(|stack| &stack.frames)
+        .any(|frame| frame.line.is_none() && frame.module.as_deref() == Some(path))
 }

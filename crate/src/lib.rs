@@ -17,6 +17,7 @@ mod analyser;
 mod analysis;
 mod catalogue;
 mod compare;
+mod cores;
 mod diagnose;
 mod evidence;
 mod intake;
@@ -41,6 +42,7 @@ mod views;
 
 pub use analyser::Analyser;
 pub use analysis::Analysis;
+pub use cores::{CoreDigest, CoreError, CoreReader};
 pub use evidence::InputError;
 pub use report::Report;
 pub use site::{Site, SiteCheck, SiteError};
@@ -66,6 +68,7 @@ pub mod internal {
 
     /// Opens folders and archives, gives each file its role, and tells one job's files from another's.
     pub mod evidence {
+        pub use crate::cores::Source as BinarySource;
         pub use crate::evidence::{
             Entry, Evidence, Given, JobFiles, Member, Pace, Place, Source, Visitor, is_archive,
             is_passed_over, must_be_unpacked, order_of, walk, why,

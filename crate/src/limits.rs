@@ -221,6 +221,28 @@ pub const LISTED_LINE_BYTES: usize = 200;
 pub const EDITS: usize = 64;
 /// Bytes of one diff.
 pub const DIFF_BYTES: usize = 4 << 10;
+/// Core files that are read of those given at once.
+pub const CORES: usize = 4096;
+/// Those of them whose memory maps are kept.
+pub const CORE_MAPS: usize = 64;
+/// Threads of one core that are followed.
+pub const CORE_THREADS: usize = 4096;
+/// Distinct stacks that are kept of them.
+pub const CORE_STACKS: usize = 48;
+/// Frames of each: the innermost ones.
+pub const CORE_FRAMES: usize = 128;
+/// Segments of one core.
+pub const CORE_SEGMENTS: usize = 1 << 18;
+/// Bytes of its list of mapped files.
+pub const CORE_PATHS_BYTES: usize = 16 << 20;
+/// Files among those that may be binaries.
+pub const CORE_MODULES: usize = 4096;
+/// Bytes of a stack that are scanned to get past one library.
+pub const CORE_SCAN_BYTES: u64 = 64 << 10;
+/// Work on the stacks of one core, in words scanned.
+pub const CORE_WORK: usize = 1 << 23;
+/// Bytes of a process's environment in which its rank is looked for.
+pub const CORE_ENVIRONMENT_BYTES: u64 = 256 << 10;
 /// Executables and libraries given with one job.
 pub const BINARIES: usize = 256;
 /// Frames that are tried as a clue to where one was loaded.

@@ -4,6 +4,7 @@
 //! [`Entry`]s with their roles. `jobs` tells one job's logs from another's. The caller then reads each entry of the
 //! chosen job from its [`Place`].
 
+mod cores;
 mod error;
 mod jobs;
 mod magic;
@@ -68,6 +69,9 @@ pub struct Entry<File> {
     is_added: bool,
     /// The jobs that a record names.
     about: Vec<jobs::JobNumber>,
+    /// Whether the user gave it its role.
+    has_chosen_role: bool,
+    digest: Option<Arc<crate::CoreDigest>>,
 }
 
 /// Where an entry's bytes are.
@@ -85,7 +89,7 @@ pub enum Place {
 
 impl<File> Entry<File> {
     fn new(given: Given<File>, place: Place, sort: Sort) -> Self {
-        Self { given, place, sort, is_added: false, about: Vec::new() }
+        Self { given, place, sort, is_added: false, about: Vec::new(), has_chosen_role: false, digest: None }
     }
 
     /// What it is to its job.
@@ -121,6 +125,7 @@ impl<File> Evidence<File> {
         let mut meant = self.entries.iter_mut().filter(is_meant).peekable();
         let is_found = meant.peek().is_some();
         for entry in meant.filter(|entry| entry.role() != role) {
+            entry.has_chosen_role = true;
             entry.sort = if role == FileRole::Skipped { Sort::Unwanted } else { Sort::Used(role) };
         }
         is_found

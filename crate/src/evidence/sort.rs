@@ -4,6 +4,7 @@ use super::jobs::is_schedulers_name;
 use super::magic::Unprintable;
 use super::naming::{Hint, hint_of, is_code};
 use super::{FileKind, InputError, JSON_LOG_KEYS, Record, sniff};
+use crate::cores::is_core;
 use crate::limits;
 use crate::report::FileRole;
 
@@ -47,6 +48,7 @@ impl Sort {
     pub fn of(name: &str, head: &[u8], size: u64, is_named: bool) -> Self {
         match sniff(head) {
             FileKind::Text => {}
+            FileKind::Elf if is_core(head) => return Self::Used(FileRole::Core),
             FileKind::Elf if is_named => return Self::Used(FileRole::Binary),
             FileKind::Elf => return of_elf(head),
             FileKind::Zip if is_zipped_document(head) => return Self::Data("a zipped document or data file"),
@@ -111,7 +113,6 @@ fn of_elf(head: &[u8]) -> Sort {
     // `e_type`, in either byte order.
     match head.get(16..18) {
         Some([1, 0] | [0, 1]) => Sort::Data("an object file"),
-        Some([4, 0] | [0, 4]) => Sort::Data("a core file"),
         _ => Sort::Used(FileRole::Binary),
     }
 }

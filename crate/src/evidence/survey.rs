@@ -34,8 +34,8 @@ impl<File: Clone> Evidence<File> {
         let is_opened = sort == Sort::Archive && (given.is_named || given.size <= limits::NESTED_BYTES);
         if !is_opened {
             // A log's reader inflates gzip by itself, and so does the page's viewer.
-            let is_read_as_it_is =
-                codec.is_none() || (codec == Some(Codec::Gzip) && sort.role().reports_faults());
+            let is_text = matches!(sort.role(), FileRole::Log | FileRole::Record);
+            let is_read_as_it_is = codec.is_none() || (codec == Some(Codec::Gzip) && is_text);
             let place = if is_read_as_it_is { Place::Itself } else { Place::Member(0) };
             let size = if is_read_as_it_is { given.size } else { size };
             return self.list(Entry::new(Given { size, ..given }, place, sort), &head);

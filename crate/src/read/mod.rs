@@ -6,6 +6,7 @@
 
 mod amd_trace;
 mod container;
+pub mod core_lines;
 mod decoder;
 mod ending;
 pub mod entries;
@@ -33,7 +34,7 @@ pub use amd_trace::{Buffer, Dispatch};
 pub use container::Container;
 pub use decoder::{Decoder, Piece};
 pub use ending::{Ending, Signs};
-pub use event::{Block, Event, GpuThread, Who};
+pub use event::{Block, Event, GpuThread, Remark, Who};
 #[cfg(test)]
 pub use formats::{FALLBACKS, FORMATS};
 pub use head::Head;

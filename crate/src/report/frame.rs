@@ -54,6 +54,9 @@ pub struct Frame {
     pub on_gpu: bool,
     /// Whether a binary's debug information showed it to be inlined into the next frame.
     pub inlined: bool,
+    /// Whether it was found by scanning a core file's stack, and so may be wrong.
+    #[serde(default)]
+    pub guessed: bool,
     /// What to give [`Analysis::disown`](crate::Analysis::disown) to say "this is not my code".
     pub key: String,
 }

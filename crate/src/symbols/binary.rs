@@ -1,6 +1,7 @@
 //! One build of an executable or library, gathered from its own file, its debug file, or both.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use compact_str::CompactString;
 
@@ -33,6 +34,21 @@ pub struct Binary {
     pub functions: Functions,
     pub lines: Result<Lines, NoLines>,
     pub fit: Fit,
+    /// Whether it is an executable, and no library.
+    pub is_program: bool,
+    /// Where its procedure linkage tables lie.
+    pub stubs: Vec<Range<u64>>,
+    /// Read only to follow a core's stacks.
+    pub unwind_section: Option<UnwindSection>,
+    /// Whether a frame of a core lies in it.
+    pub is_in_core: bool,
+}
+
+/// `.eh_frame`
+#[derive(Default)]
+pub struct UnwindSection {
+    pub address: u64,
+    pub bytes: Arc<[u8]>,
 }
 
 /// Why a binary gives no source lines.
@@ -166,6 +182,12 @@ impl Binary {
             (Fit::Unused, _) => format!(
                 "{name} was not used: no frame in the log could be matched to it. It must be the build that ran, \
                  under the same file name."
+            ),
+            // A core needs the system's libraries for its stacks, and nobody wants their lines.
+            (_, Err(NoLines::Absent)) if self.is_in_core && form::is_library(&self.names[0]) => return None,
+            (Fit::Proven, Err(NoLines::Absent)) if self.is_in_core && self.debug_link.is_none() => format!(
+                "{name} has no debug information, so it gives no lines. A core file fits only the build that wrote \
+                 it, so build with `-g` and run it again."
             ),
             (_, Err(reason)) => self.lack(*reason),
             (Fit::NotPlaced, _) => format!(

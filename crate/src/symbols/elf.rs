@@ -10,7 +10,7 @@ use object::read::elf::{CompressionHeader, FileHeader, ProgramHeader, SectionHea
 use object::{LittleEndian as LE, ReadCache, ReadRef, pod};
 
 use super::Source;
-use super::binary::{Binary, Fit, NoLines};
+use super::binary::{Binary, Fit, NoLines, UnwindSection};
 use super::calls::{Code, CodeSection, Machine};
 use super::functions::Functions;
 use super::lines::{self, Lines};
@@ -43,9 +43,7 @@ impl fmt::Display for Refusal {
             Self::Damaged => "is a damaged or cut-off ELF file; copy it again",
             Self::OtherMachine => "is not built for x86-64, aarch64 or ppc64le, so it was not read",
             Self::GpuCode => "is GPU code, which is not read; give the host executable or library",
-            Self::CoreDump => {
-                "is a core dump; give the executable, or the output of `gdb -batch -ex bt PROGRAM CORE`"
-            }
+            Self::CoreDump => "is a core dump, and was given as a binary; give the executable",
             Self::TooMany => return write!(f, "was not read: a job may have {} binaries", limits::BINARIES),
             Self::NotLinked => "is an object file; give the executable or library that it was linked into",
         })
@@ -60,6 +58,21 @@ impl From<object::Error> for Refusal {
 
 /// Reads the file called `name`.
 pub fn read(name: &str, source: Box<dyn Source>) -> Result<Binary, Refusal> {
+    read_for(Purpose::Lines, name, source)
+}
+
+/// The same, with its unwinding tables in the place of its lines.
+pub fn read_for_unwinding(name: &str, source: Box<dyn Source>) -> Option<Binary> {
+    read_for(Purpose::Unwinding, name, source).ok()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Lines,
+    Unwinding,
+}
+
+fn read_for(purpose: Purpose, name: &str, source: Box<dyn Source>) -> Result<Binary, Refusal> {
     let cache = ReadCache::new(source);
     let (header, machine) = header(&cache)?;
     let segments = header.program_headers(LE, &cache)?;
@@ -85,9 +98,16 @@ pub fn read(name: &str, source: Box<dyn Source>) -> Result<Binary, Refusal> {
     let sections: Vec<_> = table.iter().filter(is_code).filter_map(in_file).collect();
 
     let symbol_table = symbol_table(&table)?;
-    let debug_sections: Vec<_> = lines::SECTIONS
-        .into_iter()
-        .filter_map(|id| {
+    let stubs =
+        [".plt", ".plt.sec", ".plt.got"].into_iter().filter_map(by_name).map(|it| addresses(&it)).collect();
+    let is_program = is_fixed || (by_name(".interp").is_some() && !super::form::is_library(name));
+    let (wanted_lines, eh_frame) = match purpose {
+        Purpose::Lines => (&lines::SECTIONS[..], None),
+        Purpose::Unwinding => (&[][..], by_name(".eh_frame")),
+    };
+    let debug_sections: Vec<_> = wanted_lines
+        .iter()
+        .filter_map(|&id| {
             let plain = by_name(id.name()).map(|section| (id, section, false));
             plain.or_else(|| Some((id, by_name(&format!(".z{}", &id.name()[1..]))?, true)))
         })
@@ -102,9 +122,28 @@ pub fn read(name: &str, source: Box<dyn Source>) -> Result<Binary, Refusal> {
         Some(Ok(functions)) => (functions, loader.lines(&debug_sections)),
         None => (Functions::default(), loader.lines(&debug_sections)),
     };
+    let unwind_section = eh_frame.and_then(|section| {
+        Some(UnwindSection { address: section.sh_addr(LE), bytes: loader.stored(&section).ok()? })
+    });
     let code = (!sections.is_empty()).then(|| Code { machine, sections, source: loader.source });
     let (names, fit) = (vec![name.into()], Fit::Unused);
-    Ok(Binary { names, build_id, debug_link, is_fixed, image_base, entry, text, code, functions, lines, fit })
+    Ok(Binary {
+        names,
+        build_id,
+        debug_link,
+        is_fixed,
+        image_base,
+        entry,
+        text,
+        code,
+        functions,
+        lines,
+        fit,
+        is_program,
+        stubs,
+        unwind_section,
+        is_in_core: false,
+    })
 }
 
 fn header(file: Headers<'_>) -> Result<(&FileHeader64<LE>, Machine), Refusal> {

@@ -23,7 +23,9 @@ impl Counter {
     pub fn of(frame: &RawFrame, interrupted: bool) -> Self {
         match frame.style {
             _ if interrupted => Self::Running,
-            Style::Gdb | Style::Lldb | Style::Sanitizer if frame.number == Some(0) => Self::Running,
+            Style::Gdb | Style::Lldb | Style::Sanitizer | Style::Core if frame.number == Some(0) => {
+                Self::Running
+            }
             Style::Sanitizer | Style::Valgrind | Style::Gfortran | Style::Backward => Self::WithinCall,
             Style::CudaChecker => Self::NearCall,
             _ => Self::AfterCall,

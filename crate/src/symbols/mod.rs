@@ -21,11 +21,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use compact_str::CompactString;
 
 use crate::limits;
-use crate::read::stack::{MemoryMap, RawFrame, RawStack};
+use crate::read::stack::{MemoryMap, RawFrame, RawStack, Style};
 use crate::text::{base_name, code};
-use binary::{Binary, Fit};
+use binary::Fit;
+pub use binary::{Binary, UnwindSection, stem};
+pub use calls::Machine;
 pub use commands::addr2line_steps;
 use elf::Refusal;
+pub use elf::read_for_unwinding;
+pub use lines::text as printable;
 use placement::Trace;
 pub use resolved::Resolved;
 
@@ -98,6 +102,7 @@ impl Symbols {
             }
             for (index, address) in placement.addresses {
                 let logged = &stack.frames[index];
+                binary.is_in_core |= logged.style == Style::Core;
                 if logged.line.is_some() || has_line(&found[index]) {
                     continue;
                 }

@@ -44,8 +44,10 @@ pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Ve
     }
     let mut of_ranks = ranks::sections(report, diagnosis);
     of_ranks.extend(stack_tree::section(report, diagnosis));
+    let mut of_stack = finding.map(|finding| stack::sections(finding, case, diagnosis)).unwrap_or_default();
+    of_stack.extend(case.and_then(|case| stack_tree::of_threads(case, diagnosis)));
     let mut all = vec![
-        (Topic::Stack, finding.map(|finding| stack::sections(finding, case, diagnosis)).unwrap_or_default()),
+        (Topic::Stack, of_stack),
         (Topic::Ranks, of_ranks),
         (Topic::Memory, memory),
         (Topic::Gpu, on_gpu),

@@ -3,7 +3,7 @@
 use super::figure::{Layout, Row, Section, Tone, some_of};
 use super::interleaving::is_interleaved;
 use crate::diagnose::{Case, Diagnosis};
-use crate::report::{Finding, Frame, Location, Owner, StackKind};
+use crate::report::{Finding, Frame, Location, Owner, Stack, StackKind};
 use crate::text::{base_name, clipped, code, counted};
 
 /// A run of library frames, or of one recursive call, is folded from this length.
@@ -19,7 +19,11 @@ pub fn sections(finding: &Finding, case: Option<&Case>, diagnosis: Diagnosis<'_>
     let compares = |kind| matches!(kind, Allocation | Free | Origin | Conflict);
     let side_by_side = finding.stacks.iter().any(|stack| compares(stack.kind));
     let mut sections = Vec::new();
-    for stack in finding.stacks.iter().filter(|stack| !stack.frames.is_empty()) {
+    // A core's other threads are in the tree.
+    let is_of_core = case.is_some_and(|case| case.event().core.is_some());
+    let is_shown =
+        |stack: &&Stack| !(stack.frames.is_empty() || (is_of_core && stack.kind == StackKind::Other));
+    for stack in finding.stacks.iter().filter(is_shown) {
         let frames: Vec<_> = stack.frames.iter().collect();
         let mut rows = Vec::new();
         for (number, frame) in frames.iter().enumerate() {
@@ -29,7 +33,8 @@ pub fn sections(finding: &Finding, case: Option<&Case>, diagnosis: Diagnosis<'_>
             }
             let is_it = |blame: &Location| blame.evidence == row.line || *blame == frame.location;
             if frame.owner == Owner::User && finding.blame.as_ref().is_some_and(is_it) {
-                (row.tone, row.badge) = (Tone::Fault, "blamed".to_owned());
+                (row.tone, row.badge) =
+                    (Tone::Fault, if frame.guessed { "blamed, a guess" } else { "blamed" }.to_owned());
             }
             rows.push(row);
         }
@@ -77,6 +82,8 @@ pub fn frame_row(frame: &Frame) -> Row {
     let place = &frame.location;
     let (tone, badge) = match frame.owner {
         Owner::Disowned => (Tone::Disowned, "not yours"),
+        Owner::User if frame.guessed => (Tone::Notable, "a guess"),
+        _ if frame.guessed => (Tone::Quiet, "a guess"),
         Owner::User if frame.inlined => (Tone::Notable, "inlined"),
         Owner::User => (Tone::Notable, ""),
         _ => (Tone::Quiet, ""),

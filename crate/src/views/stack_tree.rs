@@ -4,11 +4,11 @@ use super::figure::{Layout, Row, Section, Tone};
 use super::interleaving::is_interleaved;
 use super::ranks::describe;
 use super::stack::{folded, frame_row, same_place};
-use crate::diagnose::{Case, Diagnosis};
+use crate::diagnose::{Case, Diagnosis, echoes_of};
 use crate::job::Fold;
 use crate::knowledge::{Nature, Trait};
 use crate::limits::VIEW_STACKS;
-use crate::report::{Finding, Frame, Owner, RankSet, Report, Role};
+use crate::report::{Finding, Frame, Owner, RankSet, Report, Role, Stack};
 use crate::text::{Order, counted};
 
 /// Branches of one fork that are in the open.
@@ -42,11 +42,7 @@ pub fn section(report: &Report, diagnosis: Diagnosis<'_>) -> Option<Section> {
                 interleaved += fold.count;
                 continue;
             }
-            // Tools differ in how much of the start-up code they print, so paths begin at the user's.
-            let own =
-                stack.frames.iter().rposition(|frame| matches!(frame.owner, Owner::User | Owner::Disowned));
-            let frames = own.map_or(&stack.frames[..], |outermost| &stack.frames[..=outermost]);
-            let frames: Vec<_> = frames.iter().rev().filter(|frame| frame.owner != Owner::Handler).collect();
+            let frames = outermost_first(stack);
             if !frames.is_empty() {
                 paths.push(Path { frames, crowd, tone });
             }
@@ -71,6 +67,36 @@ pub fn section(report: &Report, diagnosis: Diagnosis<'_>) -> Option<Section> {
         section.remark("It counts only the stacks in these lines, which are not the whole log.");
     }
     Some(section)
+}
+
+/// The same for the threads of one core: that of `case`, or else of the same death.
+pub fn of_threads(case: &Case, diagnosis: Diagnosis<'_>) -> Option<Section> {
+    let mut cases = [case].into_iter().chain(echoes_of(case, diagnosis.cases));
+    let (case, core) = cases.find_map(|case| Some((case, case.event().core.as_ref()?)))?;
+    let mut paths = Vec::new();
+    for (stack, &threads) in case.stacks.iter().zip(&core.threads) {
+        let has_signal = paths.is_empty() && !case.rule().is(Trait::Snapshot);
+        let tone = if has_signal { Tone::Fault } else { Tone::Plain };
+        paths.push(Path {
+            frames: outermost_first(stack),
+            crowd: Crowd { threads, ..Crowd::default() },
+            tone,
+        });
+    }
+    if paths.len() < 2 {
+        return None;
+    }
+    let rows = branches(&paths.iter().collect::<Vec<_>>(), 0, Tone::Plain);
+    let mut section = Section::list("All threads, merged", Layout::Tree, rows);
+    section.caption = "Outermost call first. The tree forks where threads part ways.".to_owned();
+    Some(section)
+}
+
+/// Tools differ in how much of the start-up code they print, so paths begin at the user's.
+fn outermost_first(stack: &Stack) -> Vec<&Frame> {
+    let own = stack.frames.iter().rposition(|frame| matches!(frame.owner, Owner::User | Owner::Disowned));
+    let frames = own.map_or(&stack.frames[..], |outermost| &stack.frames[..=outermost]);
+    frames.iter().rev().filter(|frame| frame.owner != Owner::Handler).collect()
 }
 
 /// A row for each way that `paths` go on from `depth`, under a branch whose tone is `outer`.
@@ -143,6 +169,8 @@ struct Crowd {
     pids: Vec<u32>,
     /// Reports that name no process, or whose process was not kept.
     unnamed: u64,
+    /// In a tree of threads, this is all.
+    threads: u64,
 }
 
 impl Crowd {
@@ -193,6 +221,7 @@ impl Crowd {
                 crowd.add_pid(pid);
             }
             crowd.unnamed += part.unnamed;
+            crowd.threads += part.threads;
         }
         crowd
     }
@@ -210,6 +239,9 @@ impl Crowd {
 
     /// How many there are, and which.
     fn words(&self) -> (String, String) {
+        if self.threads > 0 {
+            return (counted(self.threads, "thread"), String::new());
+        }
         let count = counted(self.size(), "process");
         let (name, detail) = match (&self.pids[..], self.ranks.is_empty()) {
             ([], true) => return (counted(self.unnamed, "report"), "of unknown rank".to_owned()),

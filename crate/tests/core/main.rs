@@ -10,6 +10,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod command;
 mod common;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod cores;
 mod documents;
 #[cfg(feature = "cli")]
 mod folders;

@@ -131,11 +131,14 @@ impl Given {
         let is_log = |entry: &evidence::Entry<File>| {
             matches!((entry.role(), &entry.place), (FileRole::Log | FileRole::Record, Place::Itself))
         };
+        let has_cores = self.evidence.entries.iter().any(|entry| entry.role() == FileRole::Core);
         // Files that came together are no copies of one another, so each older one is matched only once.
         let mut older: Vec<_> =
             (0..self.evidence.entries.len()).filter(|&at| is_log(&self.evidence.entries[at])).collect();
         'more: for new in std::mem::take(&mut more.entries) {
-            joined.has_logs |= matches!(new.role(), FileRole::Log | FileRole::Record);
+            joined.has_logs |= matches!(new.role(), FileRole::Log | FileRole::Record | FileRole::Core);
+            // A binary takes a core's stacks further.
+            joined.has_logs |= new.role() == FileRole::Binary && has_cores;
             for at in (0..older.len()).filter(|_| is_log(&new)) {
                 let old = &mut self.evidence.entries[older[at]].given;
                 let copy = if is_start_of(old, self.traces.get(&older[at]), &new.given, task).await? {

@@ -5,6 +5,7 @@
 
 mod catalogue;
 mod chunks;
+mod cores;
 mod export;
 mod given;
 mod good_run;

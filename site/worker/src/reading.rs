@@ -51,7 +51,7 @@ impl Given {
             Progress { done: 0, total: places.iter().map(|&at| self.evidence.entries[at].given.size).sum() };
         places.sort_unstable();
         places.dedup();
-        let files = unpack::files(&self.evidence, &places, u64::MAX, task).await?;
+        let files = self.logs_at(&places, task).await?;
         let mut tally = Tally::default();
         for job in jobs {
             match self.read_logs(job, &files, &Report::default(), task, &mut progress).await {
@@ -65,9 +65,10 @@ impl Given {
 
     /// Reads the chosen job. Of a log that has changed on disk, it reads the lines that the `earlier` report kept.
     pub async fn read(&mut self, earlier: &Report, task: &Task) -> Result<Job, Failure> {
+        self.digest_cores(task).await?;
         let (jobs, _) = self.jobs();
         let index = self.choose(&jobs, task).await?;
-        let files = unpack::files(&self.evidence, &jobs[index].logs, u64::MAX, task).await?;
+        let files = self.logs_at(&jobs[index].logs, task).await?;
         let total = files.values().flat_map(|fetched| &fetched.file).map(|file| file.size() as u64).sum();
         let read =
             self.read_logs(&jobs[index], &files, earlier, task, &mut Progress { done: 0, total }).await?;

@@ -28,7 +28,7 @@ use input::Ticket;
 )]
 struct Arguments {
     /// A job's logs, or its folder, or an archive of that; `-` or none reads standard input. Its script, sources,
-    /// inputs and executables add to the diagnosis. Of several jobs, the latest is diagnosed
+    /// inputs, executables and core files add to the diagnosis. Of several jobs, the latest is diagnosed
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Diagnose this job among the files; with no files, ask Slurm for its output, script and record
@@ -46,7 +46,7 @@ struct Arguments {
     /// Print each file with its role
     #[arg(long, group = "form")]
     list: bool,
-    /// Give a file another role: log, record, script, source, input, binary or skipped
+    /// Give a file another role: log, record, core, script, source, input, binary or skipped
     #[arg(long, value_name = "FILE=ROLE", value_parser = file_and_role)]
     role: Vec<(String, FileRole)>,
     /// Also use a group's own rules and advice [default: $FIRSTFAULT_SITE]

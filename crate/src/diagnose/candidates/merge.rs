@@ -140,9 +140,12 @@ impl Place {
             line: place.line,
             offset: if place.function.is_none() { place.offset } else { None },
         };
+        // Processes that wait in one call are each caught at another point of its loop.
+        let is_anywhere_within = candidate.rule().is(Trait::Snapshot) && candidate.blame.is_some();
+        let innermost = if is_anywhere_within { None } else { candidate.innermost() };
         Self {
             blame: candidate.blame.as_ref().map(spot),
-            innermost: candidate.innermost().map(|frame| spot(&frame.location)),
+            innermost: innermost.map(|frame| spot(&frame.location)),
             kernel: candidate.event().gpu.kernel.clone(),
         }
     }

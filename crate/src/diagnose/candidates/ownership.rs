@@ -87,7 +87,13 @@ impl<'a> Attributor<'a> {
         frame.location.line = raw.line;
         frame.location.offset = raw.module_offset.or(raw.address.zip(mapped).map(offset)).map(Address);
         frame.location.evidence = Some(Span::line(file, raw.log_line));
-        Frame { address: raw.address.map(Address), on_gpu: raw.on_gpu, inlined: raw.inlined, ..frame }
+        Frame {
+            address: raw.address.map(Address),
+            on_gpu: raw.on_gpu,
+            inlined: raw.inlined,
+            guessed: raw.is_guess,
+            ..frame
+        }
     }
 
     fn attribute(&mut self, Identity { symbol, file, module, has_line }: &Identity) -> Frame {

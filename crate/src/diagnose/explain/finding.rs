@@ -105,6 +105,11 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
             whose.claim.text +=
                 &format!(" The line is right only if {} is unchanged since the run.", code(binary));
         }
+        let mut frames = finding.stacks.iter().flat_map(|stack| &stack.frames);
+        if frames.any(|frame| frame.guessed && Some(&frame.location) == finding.blame.as_ref()) {
+            whose.claim.text += " That frame is a guess, from scanning the core file's stack.";
+            whose.claim.confidence = Confidence::Possible;
+        }
         finding.responsibility = Some(whose);
         let cases = [&[case], &echoes[..]].concat();
         let failing =
@@ -157,7 +162,8 @@ fn confidence(case: &Case) -> Confidence {
     if let Some(confidence) = case.guessed {
         return confidence;
     }
-    if case.rule().is(Trait::StackOnly) && case.nature == Nature::Suspect {
+    if (case.rule().is(Trait::StackOnly) && case.nature == Nature::Suspect) || case.rule().is(Trait::Snapshot)
+    {
         return Confidence::Possible;
     }
     let codes = &case.event().codes;
@@ -168,7 +174,8 @@ fn confidence(case: &Case) -> Confidence {
     let is_class_inferred = case.is_reclassed()
         || case.rule().is(Trait::SignalUnnamed)
         || case.event().gist.is_classed_by_words
-        || case.rule().is(Trait::Course);
+        || case.rule().is(Trait::Course)
+        || (case.event().core.is_some() && case.class == Class::StackOverflow);
     if is_signal_from_status || is_fault_for_want_of_another || is_excused || is_class_inferred {
         Confidence::Likely
     } else {

@@ -1,8 +1,8 @@
 //! What the log lacks, and the request that would fill the gap.
 
 use super::advice::bare_frames;
-use super::record;
 use super::statement::Statement;
+use super::{core_gaps, record};
 use crate::diagnose::rank::Standing;
 use crate::diagnose::{Case, Diagnosis};
 use crate::job::{Fold, Process};
@@ -31,6 +31,10 @@ pub fn of<'a>(diagnosis: Diagnosis<'a>, first: Option<&Finding>) -> Gaps<'a> {
     }
     if let Some((case, finding)) = diagnosis.primary().zip(first) {
         gaps.rest_of_report(case);
+        if let Some(of_core) = core_gaps::of(diagnosis, finding) {
+            gaps.statements.extend(of_core.statements);
+            gaps.wanted_binaries = of_core.wanted_binaries;
+        }
         gaps.source_line(case, finding);
         gaps.build_id(finding);
         gaps.reason(case, finding);
@@ -266,7 +270,8 @@ impl Gaps<'_> {
         let diagnosis = self.diagnosis;
         let frames =
             diagnosis.cases.iter().take(CASES_WORTH_A_BINARY).flat_map(|case| bare_frames(case, diagnosis));
-        let mut seen = Vec::new();
+        let asked = self.wanted_binaries.clone();
+        let mut seen: Vec<_> = asked.iter().map(String::as_str).collect();
         for module in frames.filter_map(|bare| bare.frame.location.module.as_deref()).map(base_name) {
             if seen.contains(&module) {
                 continue;

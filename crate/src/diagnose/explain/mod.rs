@@ -7,6 +7,7 @@
 
 mod advice;
 mod application;
+mod core_gaps;
 mod culprit;
 mod edit;
 mod excerpts;

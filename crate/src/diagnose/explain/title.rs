@@ -64,6 +64,7 @@ fn what(case: &Case) -> String {
     let block =
         memory.block.filter(|block| block.offset.unsigned_abs() < block.size.saturating_add(NEAR_BYTES));
     match (case.class, block) {
+        _ if case.rule().is(Trait::Snapshot) => format!("{} still running", processes(case)),
         (Class::NullDereference, _) => format!("{verb} through a null pointer"),
         (Class::OutOfBounds, Some(block)) => {
             let side = if block.offset < 0 { "before the start of" } else { "past the end of" };

@@ -29,13 +29,18 @@ pub fn roles(cases: &[Case], job: &Job) -> Vec<Role> {
 fn pick_primary<'a>(cases: &'a [Case], job: &Job) -> Option<&'a Case> {
     let mut contenders: Vec<_> =
         cases.iter().filter(|case| case.standing().is_some() && case.class != Class::Notice).collect();
-    contenders.order_by(|case| (case.standing(), is_a_stub(case)));
+    contenders.order_by(|case| (case.standing(), is_a_stub(case), order_as_core(case)));
     let causes: Vec<_> = contenders.iter().filter(|case| !is_exit_of_a_victim(case, cases)).collect();
     let is_explained =
         |case: &Case| causes.iter().any(|&&other| !std::ptr::eq(other, case) && explains(other, case, job));
     let unexplained = contenders.iter().take(limits::CONTENDERS).find(|case| !is_explained(case));
     let winner = *unexplained.or(contenders.first())?;
     Some(checker_report_behind(winner, cases).unwrap_or(winner))
+}
+
+/// A log has the program's own words, so it comes before a core. Of running processes, the few come before the many.
+fn order_as_core(case: &Case) -> u64 {
+    if case.rule().is(Trait::Snapshot) { case.fold.count } else { u64::from(case.event().core.is_some()) }
 }
 
 /// A rank that lost its peer may exit first, and then be the one that the launcher names.
@@ -70,7 +75,12 @@ fn explains(cause: &Case, effect: &Case, job: &Job) -> bool {
     if standing == SetUp {
         return follows_from_set_up(cause, effect, job);
     }
-    if effect_standing == Verdict || !cause.precedes(effect) {
+    // A core is of a process's last moment, so whatever the process said came before it.
+    let is_before_core = matches!(standing, Fault | Stated | Guessed)
+        && cause.event().core.is_none()
+        && effect.event().core.is_some()
+        && cause.may_include(effect.who());
+    if effect_standing == Verdict || !(cause.precedes(effect) || is_before_core) {
         return standing == Stop && effect_standing == Suspect;
     }
     let same_process = cause.includes(effect.who());
@@ -177,6 +187,10 @@ fn role_beside(primary: &Case, case: &Case, job: &Job) -> Role {
         primary.precedes(case) && primary.includes(case.who()) && case.nature != Nature::Survivable;
     match standing {
         Survived | Leak => Role::Independent,
+        // With no majority, nothing shows who waits for whom.
+        _ if primary.rule().is(Trait::Snapshot) && case.rule().is(Trait::Snapshot) => {
+            if case.fold.count > primary.fold.count { Role::Consequence } else { Role::Independent }
+        }
         _ if follows_in_process => Role::Consequence,
         Verdict | Fault | ReportedCrash => Role::Independent,
         Suspect | Stated | Guessed | SetUp if case.precedes(primary) => Role::Independent,

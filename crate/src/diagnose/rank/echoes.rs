@@ -28,6 +28,10 @@ pub fn is_echo(case: &Case, other: &Case) -> bool {
     if std::ptr::eq(case, other) || other.standing().is_none() || !other.may_include(case.who()) {
         return false;
     }
+    // Each core is another process's.
+    if case.event().core.is_some() && other.event().core.is_some() {
+        return false;
+    }
     let same_process = other.includes(case.who());
     match (case.standing(), other.nature) {
         (Some(Standing::Stop | Standing::Leak) | None, _) => false,

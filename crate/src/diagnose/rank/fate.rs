@@ -184,6 +184,7 @@ impl Run<'_> {
 
     fn outlived_error(&self, candidate: &Candidate) -> bool {
         candidate.nature == Nature::Error
+            && !candidate.rule().is(Trait::Snapshot)
             && self.lines_to_final_trouble(candidate) > limits::OUTLIVED_LINES
             && !candidate.event().has_sticky_error()
     }

@@ -20,7 +20,7 @@ impl<File> Evidence<File> {
             let mut strangers = self.by_number(&loose).1;
             let top = self.top_folder();
             strangers.retain(|&log| {
-                !is_programs_own(self.name(log)) && !is_in_log_folder(&self.name(log)[top.len()..])
+                !self.is_left_by_program(log) && !is_in_log_folder(&self.name(log)[top.len()..])
             });
             (loose, own) = loose.into_iter().partition(|at| strangers.binary_search(at).is_ok());
         }
@@ -42,6 +42,10 @@ impl<File> Evidence<File> {
         };
         scripts.iter().any(is_at_top)
             && self.by_number(&self.places(|_| true)).0.numbered.values().flatten().any(is_its)
+    }
+
+    fn is_left_by_program(&self, log: usize) -> bool {
+        self.entries[log].role() == FileRole::Core || is_programs_own(self.name(log))
     }
 
     fn top_folder(&self) -> &str {
@@ -81,7 +85,7 @@ impl<File> Evidence<File> {
         let (mut streams, mut programs_own) = (BTreeMap::<&str, Vec<usize>>::new(), Vec::new());
         for log in unnumbered {
             let name = self.name(log);
-            if is_programs_own(name) {
+            if self.is_left_by_program(log) {
                 match submitted.as_ref().and_then(|submitted| self.writer_of(log, submitted, &jobs)) {
                     Some(number) => jobs.numbered.entry(number).or_default().push(log),
                     None => programs_own.push(log),

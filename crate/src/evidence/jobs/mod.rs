@@ -154,6 +154,9 @@ impl<File> Evidence<File> {
                 None => others.push(log),
             }
         }
+        // The number in a core's name is a pid.
+        let is_core = |&at: &usize| self.entries[at].role() == FileRole::Core && !self.entries[at].is_added;
+        others.extend(places.iter().copied().filter(is_core));
         // A file that all the tasks of an array write to goes with the last.
         let whole: Vec<_> = jobs.numbered.keys().copied().filter(|number| number.task.is_none()).collect();
         for number in whole {

@@ -215,6 +215,8 @@ pub enum Trait {
     SetUp,
     /// No line reports it: the values in the progress lines show it.
     Course,
+    /// It shows where a process was as it ran, and no failure.
+    Snapshot,
 }
 
 /// What a line of context tells, in the groups named here.

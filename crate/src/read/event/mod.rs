@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use compact_str::CompactString;
 
-pub use parts::{Access, Block, Codes, Extent, Gist, Gpu, GpuThread, Memory, Source, Who, Words};
+pub use parts::{
+    Access, Block, Codes, Core, Extent, Gist, Gpu, GpuThread, Memory, Remark, Source, Who, Words,
+};
 
 use super::ending::Signs;
 use super::origin::{Labels, Line};
@@ -42,6 +44,8 @@ pub struct Event {
     pub signs: Option<Box<Signs>>,
     /// Only for a row of a scheduler's or the kernel's record.
     pub recorded: Option<Box<Recorded>>,
+    /// Only for a core file.
+    pub core: Option<Box<Core>>,
 }
 
 impl Gist {
@@ -79,6 +83,7 @@ impl Event {
             surroundings: None,
             signs: None,
             recorded: None,
+            core: None,
             rule,
         }
     }

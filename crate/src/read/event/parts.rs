@@ -132,6 +132,39 @@ impl Block {
     }
 }
 
+/// What a core file's digest says besides its signal and stacks.
+#[derive(Clone, Debug, Default)]
+pub struct Core {
+    /// How many threads have each of the stacks.
+    pub threads: Vec<u64>,
+    /// How much of the file there is, if not all.
+    pub cut_off: Option<Remark>,
+    /// The paths of the binaries that its stacks were followed without.
+    pub not_given: Vec<Remark>,
+    /// Each starts with the name of a file, as code, and says how it differs from the one that ran.
+    pub not_used: Vec<Remark>,
+    /// What was past a limit.
+    pub left_out: Vec<Remark>,
+}
+
+/// What one line of a digest says.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub text: String,
+    pub line: u64,
+}
+
+impl Core {
+    pub fn lacks(&self, path: &str) -> bool {
+        self.not_given.iter().any(|lacking| lacking.text == path)
+    }
+
+    /// Whether the file of this name is not the one that ran.
+    pub fn rules_out(&self, name: &str) -> bool {
+        self.not_used.iter().any(|unlike| unlike.text.split('`').nth(1) == Some(name))
+    }
+}
+
 /// What was running on the GPU.
 #[derive(Clone, Debug, Default)]
 pub struct Gpu {

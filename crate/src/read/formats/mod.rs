@@ -4,6 +4,7 @@
 //! back to the recogniser.
 
 mod bare_stack;
+mod core_file;
 mod cuda_checker;
 mod debugger;
 mod gpu_error;
@@ -22,7 +23,7 @@ mod valgrind;
 use super::format::Format;
 
 /// Tried in this order, after a group's rules and before the packs'.
-pub const FORMATS: [&Format; 14] = [
+pub const FORMATS: [&Format; 15] = [
     &valgrind::xml::FORMAT,
     &valgrind::FORMAT,
     &cuda_checker::FORMAT,
@@ -36,6 +37,7 @@ pub const FORMATS: [&Format; 14] = [
     &matlab::FORMAT,
     &r::FORMAT,
     &debugger::FORMAT,
+    &core_file::FORMAT,
     &memory_map::FORMAT,
 ];
 

@@ -34,6 +34,8 @@ pub enum Style {
     Torch,
     Petsc,
     CrayAtp,
+    /// The digest of a core file.
+    Core,
     /// Java, MATLAB or Octave, whose frames have no addresses.
     Script,
 }
@@ -60,6 +62,8 @@ pub struct RawFrame {
     pub on_gpu: bool,
     /// Set only from a binary's debug information.
     pub inlined: bool,
+    /// Whether scanning a core's stack found it.
+    pub is_guess: bool,
     /// The log line that shows the frame.
     pub log_line: u64,
 }

@@ -34,7 +34,7 @@ named! {
     MarkKind { Onset = "onset", Silence = "silence", Fault = "fault", Parting = "parting" }
     FileRole {
         Source = "", Script = "script", Input = "input", Log = "log", Binary = "binary", Record = "record",
-        Skipped = "skipped"
+        Skipped = "skipped", Core = "core"
     }
     Party {
         YourCode = "your-code", Library = "library", Setup = "setup", Limits = "limits", Machine = "machine",

@@ -209,7 +209,7 @@ fn finding_strings(finding: &mut Finding, visit: Visit) {
         each(lines, Voice::Log, visit);
     }
     for frame in stacks.iter_mut().flat_map(|stack| &mut stack.frames) {
-        let Frame { location, library, key, address: _, owner: _, on_gpu: _, inlined: _ } = frame;
+        let Frame { location, library, key, address: _, owner: _, on_gpu: _, inlined: _, guessed: _ } = frame;
         location_strings(location, visit);
         visit(key, Voice::Log);
         each(library, Voice::Ours, visit);

@@ -2,7 +2,7 @@
 
 mod forms;
 mod refusals;
-mod workshop;
+pub mod workshop;
 
 /// The C program, and the command that builds it with a signal handler as `app`.
 const C_SOURCES: [&str; 2] = ["stencil.c", "driver.c"];

@@ -85,6 +85,7 @@ impl Jobs {
             return self.all.extend(among(whole));
         }
         loose.trust_named_files();
+        input::digest_cores(&mut loose);
         for entry in &loose.entries {
             let Origin::Disk(path) = &entry.given.file else { continue };
             match entry.role() {
@@ -105,7 +106,8 @@ impl Jobs {
     }
 }
 
-fn among(evidence: Evidence<Origin>) -> Vec<Job> {
+fn among(mut evidence: Evidence<Origin>) -> Vec<Job> {
+    input::digest_cores(&mut evidence);
     let evidence = Arc::new(evidence);
     evidence
         .separate_jobs()

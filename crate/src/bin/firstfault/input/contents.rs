@@ -17,6 +17,7 @@ pub fn read_each(evidence: &Evidence<Origin>, places: &[usize], take: &mut Take<
     for &at in places {
         let entry = &evidence.entries[at];
         let flow = match &entry.place {
+            _ if let Some(digest) = entry.digest() => take(at, Ok(&mut digest.text.as_bytes())),
             Place::Itself => lend(entry.given.file.stream(), at, take),
             Place::Held(bytes) => take(at, Ok(&mut &bytes[..])),
             Place::Nowhere => take(at, Err(io::ErrorKind::NotFound.into())),

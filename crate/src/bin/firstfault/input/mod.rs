@@ -1,6 +1,7 @@
 //! Reads the files named on the command line. Errors are messages that name the file.
 
 mod contents;
+mod cores;
 mod gather;
 
 use std::collections::BTreeSet;
@@ -21,6 +22,7 @@ use firstfault::internal::shell_word;
 use firstfault::{Analyser, Analysis, Site};
 
 pub use contents::read_each;
+pub use cores::digest_cores;
 pub use gather::{Origin, admit_bytes, admit_file, gather, last_written};
 
 use crate::{good, parallel};
@@ -85,6 +87,7 @@ impl Ticket {
 
     /// Sees that there is a log to read.
     pub fn settled(mut self) -> Result<Self, String> {
+        digest_cores(&mut self.evidence);
         self.evidence.require_log()?;
         Ok(self)
     }
@@ -202,6 +205,7 @@ pub fn analyse(
         ControlFlow::Continue(())
     });
     analysis.add_documents(documents);
+    cores::add_found_binaries(&mut analysis, evidence, job);
     let binaries = evidence::binaries_for(evidence, &analysis);
     troubles.extend(add_binaries(&mut analysis, evidence, &binaries));
     Ok((analysis, troubles))

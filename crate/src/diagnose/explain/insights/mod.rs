@@ -5,6 +5,7 @@
 mod address;
 mod architecture;
 mod convergence;
+mod core_file;
 mod dispatch;
 mod divergence;
 mod fragmentation;
@@ -31,7 +32,7 @@ use crate::knowledge::Setting;
 use crate::report::Step;
 
 /// In the order in which their remarks are shown.
-const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 24] = [
+const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 25] = [
     silent_ranks::remarks,
     recursion::remarks,
     known_bug::remarks,
@@ -42,6 +43,7 @@ const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 24] = [
     pace::remarks,
     script::remarks,
     pace::request,
+    core_file::remarks,
     own_message::remarks,
     own_remedy::remarks,
     late::remarks,
