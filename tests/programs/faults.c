@@ -35,6 +35,13 @@ APART void give_up(int code) {
     count++;
 }
 
+/* Has what the finished calls left behind within its own frame. */
+APART void roomy(void) {
+    char unset[8000];
+    count = strlen((char *)nowhere + (unset == (char *)nowhere));
+    __asm__ volatile("" : : "r"(unset) : "memory");
+}
+
 APART void insist(int size) {
     assert(size < 0); /* assert */
 }
@@ -94,6 +101,7 @@ int main(int argc, char **argv) {
     if (!strcmp(how, "null") || !strcmp(how, "handler")) store(nowhere);
     if (!strcmp(how, "libc")) measure((char *)nowhere);
     if (!strcmp(how, "abort")) give_up(argc);
+    if (!strcmp(how, "stale")) litter(3), roomy();
     if (!strcmp(how, "assert")) insist(argc);
     if (!strcmp(how, "overflow")) descend(0);
     if (!strcmp(how, "smash")) smash();

@@ -20,6 +20,9 @@ const X86_USER_CODE: u16 = 0x33;
 const X86_TRAP: u64 = X86_CONTEXT + 8 * 20;
 const X86_PAGE_FAULT: u64 = 14;
 const X86_FAULT_ADDRESS: u64 = X86_CONTEXT + 8 * 22;
+/// The pointer to the floating-point registers, which are saved a little further up.
+const X86_FLOATS: u64 = X86_CONTEXT + 8 * 23;
+const X86_FLOATS_WITHIN: u64 = 1024;
 /// `mov x8, #139; svc #0`
 const ARM_SIGRETURN: u64 = 0xd400_0001_d280_1168;
 /// Pointer authentication signs a return address in the bits above these.
@@ -97,6 +100,7 @@ impl Registers {
         word(0).is_some_and(|flags| flags < 8)
             && word(8) == Some(0)
             && word(X86_SEGMENTS).is_some_and(|segments| segments as u16 == X86_USER_CODE)
+            && word(X86_FLOATS).zip(self.sp()).is_some_and(|(at, sp)| at.wrapping_sub(sp) < X86_FLOATS_WITHIN)
     }
 
     /// For the return from a signal handler: the address whose access raised the signal, if one did.

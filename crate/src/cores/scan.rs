@@ -12,7 +12,7 @@ use super::tables::Outside;
 use super::unwind::Unwinder;
 use crate::limits;
 use crate::symbols::Machine;
-use crate::text::Order;
+use crate::text::{Order, base_name};
 
 /// How many saved words are tried for the frame pointer.
 const POINTERS: usize = 16;
@@ -22,6 +22,9 @@ const CHECKED_CALLERS: usize = 16;
 const FUNCTION_BYTES: u64 = 32 << 10;
 /// What reading code counts as, in words of stack.
 const READ_WORK: usize = 32;
+
+/// The libraries that start threads.
+const STARTERS: [&str; 3] = ["libc.so", "libc-", "libpthread"];
 
 /// Where a call goes.
 #[derive(PartialEq)]
@@ -99,8 +102,11 @@ impl Unwinder<'_> {
                 Outside::Nothing => return self.spend(0),
                 _ => return false,
             };
-            if caller.is_signal_return(&mut self.memory) || self.image_at(caller.probe()).is_none() {
+            if caller.is_signal_return(&mut self.memory) {
                 return true;
+            }
+            if self.image_at(caller.probe()).is_none() {
+                return self.is_call_back(&caller, &frame);
             }
             if self.calls(&caller, &frame) != Some(true) {
                 return false;
@@ -108,6 +114,14 @@ impl Unwinder<'_> {
             frame = caller;
         }
         true
+    }
+
+    /// Whether a `caller` with no binary started the program or a thread, or called the program back. Its other calls
+    /// cannot be told from those that have returned.
+    fn is_call_back(&mut self, caller: &Registers, callee: &Registers) -> bool {
+        let name = self.memory.mapping_of(caller.probe()).map_or("", |mapping| base_name(&mapping.name));
+        STARTERS.iter().any(|starter| name.starts_with(starter))
+            || self.image_at(callee.probe()).is_some_and(|(image, _)| image.binary.is_program)
     }
 
     /// Whether the call before `caller` can have led to the function of `callee`.

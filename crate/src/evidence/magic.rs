@@ -87,7 +87,9 @@ impl FileKind {
             Self::Compressed(Codec::Bzip2) => ("bzip2-compressed", "unpack it with `bzip2 -d`"),
             Self::Zip => ("a zip archive or an office document", "unpack it, or save the log as plain text"),
             Self::Tar => ("a tar archive", "unpack it with `tar -xf`"),
-            Self::Elf => ("an ELF binary", "give it together with a log"),
+            Self::Elf => {
+                ("an ELF binary", "give it together with a log, or if it is a core, as a file by itself")
+            }
         };
         Some(InputError::NotText { kind, advice })
     }

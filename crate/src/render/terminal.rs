@@ -234,9 +234,10 @@ impl Page<'_> {
                     DIM,
                 );
             }
+            let doubt = if frames[index].guessed { " (a guess)" } else { "" };
             self.line(
                 INDENT + 2,
-                &location(&frames[index].location),
+                &(location(&frames[index].location) + doubt),
                 if is_mine(index) { BOLD } else { DIM },
             );
         }

@@ -244,6 +244,8 @@ impl Gaps<'_> {
             ));
         } else if case.class == Class::Hang && case.rule().is(Trait::Waiting) {
             self.asks.push("the output of every rank, above all of those that reported nothing".to_owned());
+        } else if case.rule().is(Trait::Snapshot) {
+            self.asks.push("a core file of every rank, and another a minute later".to_owned());
         } else if may_be_the_machine && !self.diagnosis.uses(Software::KernelLog) {
             self.asks.push(kernel_log);
         }

@@ -132,6 +132,7 @@ impl<'a> Subject<'a> {
             Condition::Line => finding.blames_a_line(),
             Condition::Stack => !finding.stacks.is_empty(),
             Condition::Origin => finding.stacks.iter().any(|stack| stack.kind == StackKind::Origin),
+            Condition::Core => self.with_echoes().any(|case| case.event().core.is_some()),
             Condition::Host => finding.host.is_some(),
             Condition::Indexed => {
                 finding.class == Class::OutOfBounds && finding.blames_a_line() && !rule.is(Trait::Guard)

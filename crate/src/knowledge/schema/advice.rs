@@ -161,6 +161,8 @@ pub enum Condition {
     Host,
     /// The blamed line is the very one whose index was out of bounds.
     Indexed,
+    /// A core file of the process was read.
+    Core,
 }
 
 /// A kind of software that changes the advice.

@@ -164,7 +164,8 @@ fn stack(finding: &Finding) -> String {
     for (_, (index, frame)) in shown.take(FRAMES + 5) {
         let at = &frame.location;
         let name = clipped(at.short_name.as_deref().or(at.function.as_deref()).unwrap_or("?"), 120);
-        let position = clipped(&at.position().unwrap_or_default(), 120);
+        let doubt = if frame.guessed { " (a guess)" } else { "" };
+        let position = clipped(&at.position().unwrap_or_default(), 120) + doubt;
         let mark = if frame.owner == Owner::User { '>' } else { ' ' };
         rows += format!("{mark} {index:>2}  {name}  {position}").trim_end();
         rows.push('\n');

@@ -35,7 +35,7 @@ fn a_core_and_the_shells_line_are_one_fault() {
 #[test]
 fn the_programs_own_words_come_before_its_core() {
     let workshop =
-        job("assert", "app: faults.c:39: insist: Assertion `size < 0' failed.\nAborted (core dumped)\n");
+        job("assert", "app: faults.c:46: insist: Assertion `size < 0' failed.\nAborted (core dumped)\n");
     let report = report_of(workshop.path(""), &["job"]);
     assert!(report.primary().unwrap().title.contains("size < 0"));
     assert!(report.findings[1..].iter().all(|finding| finding.role == Role::Consequence));

@@ -1,7 +1,7 @@
 //! The frames, with every library and with the program alone.
 
 use firstfault::Report;
-use firstfault::report::{Address, Class, Confidence, Owner};
+use firstfault::report::{Address, Class, Confidence, Frame, Owner};
 
 use super::{BUILD, GDB, Workshop, blamed, frames, missing};
 use crate::command::report_of;
@@ -146,6 +146,19 @@ fn a_core_alone_gives_the_signal_the_address_and_the_place() {
 }
 
 #[test]
+fn calls_that_have_returned_are_not_taken_for_frames() {
+    let workshop = Workshop::with(&format!("{BUILD}; cp $(gcc -print-file-name=libc.so.6) ."));
+    workshop.dump("./app stale");
+    let wanted = Trace::by_gdb(&workshop, GDB);
+    assert_eq!(Trace::of(&workshop.diagnose(&["app"])).lines, wanted.lines);
+    let report = workshop.diagnose(&["libc.so.6"]);
+    let start_up =
+        |frame: &&Frame| frame.guessed && frame.address.is_some_and(|it| !wanted.addresses.contains(&it.0));
+    // All that lies outside `main` is two frames of the C library's.
+    assert!(frames(&report).iter().filter(start_up).count() <= 2, "{:#?}", frames(&report));
+}
+
+#[test]
 fn an_overwritten_stack_gives_no_frames() {
     let workshop = Workshop::with(BUILD);
     workshop.dump("./app smash");
@@ -173,16 +186,26 @@ fn aarch64() {
                  ! qemu-aarch64 -s 1M -L /usr/aarch64-linux-gnu ./app {how} 2>&1; mv qemu_app_*.core core"
             ));
             let found = Trace::of(&workshop.diagnose(&["app"]));
-            if flags == "-static" {
-                assert_eq!(found, Trace::by_gdb(&workshop, &GDB.replace("gdb", "gdb-multiarch")), "{how}");
-            } else if how != "handler" {
+            match (flags, how) {
+                // gdb does not get past qemu's signal frames. Nor does a scan, which then gives up.
+                ("-no-pie", "handler") => assert!(found.lines.len() <= 1, "{found:x?}"),
+                (_, "handler") => assert_eq!(found.lines.get(1), workshop.line_of("null").as_ref()),
+                ("-static", _) => {
+                    assert_eq!(
+                        found,
+                        Trace::by_gdb(&workshop, &GDB.replace("gdb", "gdb-multiarch")),
+                        "{how}"
+                    );
+                }
                 // Here gdb lacks the C library, or the mask for signed return addresses.
-                let innermost = workshop.line_of(if how == "thread" { "null" } else { how });
-                assert_eq!(
-                    (found.lines.first(), found.lines.len()),
-                    (innermost.as_ref(), 2),
-                    "{how} {flags}"
-                );
+                _ => {
+                    let innermost = workshop.line_of(if how == "thread" { "null" } else { how });
+                    assert_eq!(
+                        (found.lines.first(), found.lines.len()),
+                        (innermost.as_ref(), 2),
+                        "{how} {flags}"
+                    );
+                }
             }
         }
     }

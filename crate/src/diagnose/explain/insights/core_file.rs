@@ -3,15 +3,15 @@
 use super::{Remark, Statement, Subject, step};
 use crate::diagnose::Case;
 use crate::knowledge::Trait;
-use crate::report::{Role, Step};
+use crate::report::{Class, Role, Step};
 use crate::text::{base_name, code, counted, shell_word};
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
+    let mut remarks: Vec<_> = odd_one_out(subject).into_iter().collect();
     let Some((case, core)) = subject.with_echoes().find_map(|case| Some((case, case.event().core.as_ref()?)))
     else {
-        return Vec::new();
+        return remarks;
     };
-    let mut remarks: Vec<_> = odd_one_out(subject).into_iter().collect();
     let Some(program) = case.event().fact("program") else { return remarks };
     let file = &subject.diagnosis.job.files[case.event().extent.span.file].name;
     if core.lacks(program) && !subject.finding.blames_a_line() {
@@ -37,11 +37,11 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
 }
 
 fn odd_one_out(subject: &Subject<'_>) -> Option<Remark> {
-    let case = subject.case;
-    if !case.rule().is(Trait::Snapshot) || case.role != Role::Primary {
+    if subject.finding.class != Class::Hang || subject.case.role != Role::Primary {
         return None;
     }
     let snapshots = subject.diagnosis.cases.iter().filter(|other| other.rule().is(Trait::Snapshot));
+    let case = snapshots.clone().min_by_key(|other| other.fold.count)?;
     let all: u64 = snapshots.clone().map(|other| other.fold.count).sum();
     let most = snapshots.max_by_key(|other| other.fold.count)?;
     let evidence = [case, most].map(|case| case.event().extent.lines[0]);
