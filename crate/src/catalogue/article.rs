@@ -252,6 +252,6 @@ fn label(condition: Condition) -> Option<&'static str> {
         Container => "Container",
         Installed => "Installed program",
         Valgrind => "Valgrind",
-        Hcc | Stated | Checked | Line | Stack | Origin | Host | Indexed => return None,
+        Hcc | Stated | Checked | Line | Stack | Origin | Host | Indexed | Core => return None,
     })
 }

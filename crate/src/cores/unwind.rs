@@ -67,7 +67,7 @@ impl<'a> Unwinder<'a> {
             let is_signal = !registers.is_running && registers.is_signal_return(&mut self.memory);
             let frame = stack.frames.push_mut(self.frame(&registers, is_guess, is_signal));
             // As in gdb, the start-up code is left out.
-            if frame.function.as_deref() == Some("main") {
+            if matches!(frame.function.as_deref(), Some("main" | "MAIN__")) {
                 return stack;
             }
             if is_signal {

@@ -43,17 +43,22 @@ impl Trace {
 
     /// With debug information, gdb also makes up frames for tail calls. They are on no stack.
     fn by_gdb(workshop: &Workshop, gdb: &str) -> Self {
-        let each = format!("-ex 'frame apply {FRAMES} info frame'");
+        let each = format!("-ex 'frame apply {FRAMES} -c info frame'");
         let answer =
             workshop.run(&format!("{gdb} -iex 'set debug-file-directory /none' {each} app core 2>&1"));
         let mut trace = Self::default();
-        for frame in answer.split("\n#").skip(1).filter(|frame| frame.contains("Stack level")) {
+        // On opening a core, gdb prints the innermost frame unasked.
+        for frame in answer.split("\n#").skip(2) {
             let heading = frame.lines().next().unwrap();
             if frame.contains("\n tail call frame") || heading.contains("<signal handler called>") {
                 continue;
             }
             if !frame.contains("\n inlined into frame") {
-                let (_, rest) = frame.split_once("\n rip = 0x").or(frame.split_once("\n pc = 0x")).unwrap();
+                let (_, rest) = frame
+                    .split_once("\n rip = 0x")
+                    .or(frame.split_once("\n pc = 0x"))
+                    .or(heading.split_once(" 0x"))
+                    .unwrap();
                 trace
                     .addresses
                     .push(u64::from_str_radix(rest.split([' ', ';']).next().unwrap(), 16).unwrap());
