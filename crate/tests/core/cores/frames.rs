@@ -192,8 +192,7 @@ fn aarch64() {
             ));
             let found = Trace::of(&workshop.diagnose(&["app"]));
             match (flags, how) {
-                // gdb does not get past qemu's signal frames. Nor does a scan, which then gives up.
-                ("-no-pie", "handler") => assert!(found.lines.len() <= 1, "{found:x?}"),
+                // gdb does not get past qemu's signal frames.
                 (_, "handler") => assert_eq!(found.lines.get(1), workshop.line_of("null").as_ref()),
                 ("-static", _) => {
                     assert_eq!(
