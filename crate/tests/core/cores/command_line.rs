@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use firstfault::Site;
 use firstfault::internal::share::Opened;
 use firstfault::internal::views::{Figure, Row, Topic, views};
 use firstfault::report::{Class, Confidence, Outcome, Rank, Role};
+use firstfault::{Analysis, Report, Site};
 
 use super::{BUILD, GDB, Workshop, blamed, missing};
 use crate::command::{firstfault, report_of};
@@ -93,9 +93,28 @@ fn snapshots_of_a_hung_job_show_the_odd_one_out() {
     assert_eq!(blamed(&report), workshop.line_of("odd"));
     assert_eq!((odd.causes[0].id.as_str(), report.outcome), ("snapshot-odd-one-out", Outcome::Unknown));
     assert_eq!(report.findings[1].ranks.len(), 3);
+    through_a_link(&workshop, &["core.0", "core.1", "core.2", "core.3"]);
 
     let report = report_of(workshop.path(""), &["core.0", "core.1"]);
     assert_eq!(report.primary().unwrap().causes[0].id, "snapshots-alike");
+}
+
+/// What the reader of a link gets. The verdict must be the sender's.
+#[track_caller]
+fn through_a_link(workshop: &Workshop, files: &[&str]) -> (Report, Analysis) {
+    let own = report_of(workshop.path(""), files);
+    let link = firstfault(workshop.path(""), &[&["--link", "https://example.org/"], files].concat()).out;
+    let (opened, analysis) =
+        Opened::new(link.trim_end().split_once('#').unwrap().1, &Site::default()).unwrap();
+    let shared = opened.report(&analysis);
+    assert_eq!(shared.primary().unwrap().title, own.primary().unwrap().title);
+    assert_eq!((blamed(&shared), opened.dissent(&analysis)), (blamed(&own), None));
+    (shared, analysis)
+}
+
+#[test]
+fn a_link_to_a_long_stack_has_the_verdict() {
+    through_a_link(&job("overflow", "Segmentation fault (core dumped)\n"), &["job"]);
 }
 
 fn names(rows: &[Row]) -> String {
@@ -106,14 +125,8 @@ fn names(rows: &[Row]) -> String {
 fn a_link_has_the_verdict_and_the_views_but_nothing_private() {
     let workshop = Workshop::with(BUILD);
     workshop.dump("./app thread /home/mkowalski/enzyme/in.dat --password hunter2x");
-    let own = report_of(workshop.path(""), &["core"]);
-    assert!(missing(&own, "core-binaries").is_none());
-    let link = firstfault(workshop.path(""), &["--link", "https://example.org/", "core"]).out;
-    let (opened, analysis) =
-        Opened::new(link.trim_end().split_once('#').unwrap().1, &Site::default()).unwrap();
-    let shared = opened.report(&analysis);
-    assert_eq!(shared.primary().unwrap().title, own.primary().unwrap().title);
-    assert_eq!((blamed(&shared), opened.dissent(&analysis)), (blamed(&own), None));
+    let (shared, analysis) = through_a_link(&workshop, &["core"]);
+    assert!(missing(&shared, "core-binaries").is_none());
 
     let all = views(&analysis, &shared, shared.primary);
     let last_of =
