@@ -5,7 +5,7 @@ use crate::job::Job;
 use crate::read::origin::{Splitter, labels_in_file_name};
 use crate::read::progress::Follower;
 use crate::read::scan::{Before, Consumer, Scanner, Search};
-use crate::read::{Container, Decoder, Head, Router, Who, margin_of};
+use crate::read::{Container, Decoder, Head, Router, Who, dump, margin_of};
 use crate::{Analysis, InputError, Site, limits};
 
 /// Reads the files of one job, chunk by chunk, in bounded memory.
@@ -16,6 +16,7 @@ pub struct Analyser {
     follower: Option<Follower>,
     text_bytes: usize,
     has_text: bool,
+    digest: Option<String>,
 }
 
 struct OpenFile {
@@ -54,6 +55,7 @@ impl Analyser {
             follower: None,
             text_bytes: 0,
             has_text: false,
+            digest: None,
         }
     }
 
@@ -118,7 +120,10 @@ impl Analyser {
     /// Ends the current file, so that an error can be pinned on it.
     pub fn end_file(&mut self) -> Result<(), InputError> {
         let Some(OpenFile { decoder, mut reading }) = self.file.take() else { return Ok(()) };
-        let whole = decoder.finish(&mut |piece| self.read(&mut reading, |text| piece.append_to(text)));
+        let whole = decoder.finish(&mut |piece| {
+            self.digest = piece.digest();
+            self.read(&mut reading, |text| piece.append_to(text));
+        });
         self.pass_head_on(&mut reading);
         let Reading { container, mut scanner, starts_with_cr_lines, .. } = reading;
         if let Some(mut container) = container {
@@ -156,6 +161,17 @@ impl Analyser {
             ));
         }
         Ok(())
+    }
+
+    /// The lines that stand for the file that has just ended, if it was a flight-recorder dump.
+    #[doc(hidden)]
+    pub fn take_digest(&mut self) -> Option<String> {
+        self.digest.take()
+    }
+
+    /// Says that whole files were left out on purpose, so that a rank's dump may exist and not be here.
+    pub(crate) fn omit_files(&mut self) {
+        self.router.out.collectives.is_partial = true;
     }
 
     /// How many line ends of the current file have been read.
@@ -211,7 +227,8 @@ impl Analyser {
         if let Some(file) = self.router.out.files.last_mut() {
             file.record = self.router.rows.record;
         }
-        if self.router.rows.record.is_none() {
+        let is_digest = text.lines().next().is_some_and(|first| first.contains(dump::MARK));
+        if self.router.rows.record.is_none() && !is_digest {
             let is_brief = self.router.out.progress.bytes_read >= limits::PROGRESS_JOB_BYTES;
             self.follower = Some(Follower::new(self.router.recogniser.knowledge.clone(), is_brief));
         }
@@ -244,7 +261,7 @@ impl Analyser {
         let scanner = Scanner::new(self.router.recogniser.triggers());
         let reading =
             Reading { head: Some(Head::default()), container: None, scanner, starts_with_cr_lines: false };
-        OpenFile { decoder: Decoder::default(), reading }
+        OpenFile { decoder: Decoder::of_file(name), reading }
     }
 }
 

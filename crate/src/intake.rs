@@ -176,9 +176,9 @@ fn summary<File>(files: &[GivenFile], evidence: &Evidence<File>) -> String {
     let with = |role| files.iter().filter(move |file| file.role == role);
     let some = |count: usize, noun: &str| (count > 0).then(|| counted(count as u64, noun));
     let mut read: Vec<_> =
-        [some(with(FileRole::Log).count(), "log"), some(with(FileRole::Record).count(), "record")]
+        [(FileRole::Log, "log"), (FileRole::Record, "record"), (FileRole::Dump, "flight-recorder dump")]
             .into_iter()
-            .flatten()
+            .filter_map(|(role, noun)| some(with(role).count(), noun))
             .collect();
     let scripts = with(FileRole::Script).count();
     let names: BTreeSet<_> = with(FileRole::Script).map(|file| base_name(&file.name).to_owned()).collect();

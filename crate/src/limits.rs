@@ -28,6 +28,30 @@ pub const PACES: usize = 6;
 pub const COUNTERS: usize = 64;
 /// Columns whose NaN is known to be harmless.
 pub const HARMLESS_NANS: usize = 64;
+/// Bytes of one flight-recorder dump, which is held whole while it is read.
+pub const DUMP_BYTES: usize = 64 << 20;
+/// Values in one. A value that it refers to again counts once.
+pub const DUMP_VALUES: usize = 4 << 20;
+/// Its calls that are read: the latest ones.
+pub const DUMP_CALLS: usize = 100_000;
+/// Its process groups.
+pub const DUMP_GROUPS: usize = 128;
+/// Bytes of a name or a path in it.
+pub const DUMP_NAME_BYTES: usize = 400;
+/// Bytes of a group's list of members.
+pub const DUMP_MEMBERS_BYTES: usize = 1 << 20;
+/// Bytes of that list when it is written in runs.
+pub const DUMP_RUNS_BYTES: usize = 8 << 10;
+/// Its oldest unfinished calls that are kept, besides those that show where each group stands.
+pub const DUMP_OPEN_CALLS: usize = 24;
+/// Its latest other calls, likewise.
+pub const DUMP_PAST_CALLS: usize = 6;
+/// Frames kept of its oldest unfinished call, and of its last call.
+pub const DUMP_FRAMES: usize = 32;
+/// Dumps that are compared.
+pub const DUMPS: usize = 32_768;
+/// Bytes of the lines that stand for them all.
+pub const DIGESTS_BYTES: usize = 192 << 20;
 /// Series in a report.
 pub const SERIES: usize = 4;
 /// Points of each.

@@ -4,6 +4,7 @@
 //! [`Entry`]s with their roles. `jobs` tells one job's logs from another's. The caller then reads each entry of the
 //! chosen job from its [`Place`].
 
+mod dump;
 mod error;
 mod jobs;
 mod magic;
@@ -16,6 +17,7 @@ mod survey;
 
 use std::sync::Arc;
 
+pub use dump::DumpForm;
 pub use error::InputError;
 pub use jobs::{JobFiles, shared_folder};
 pub use magic::{Codec, FileKind, JSON_LOG_KEYS, SNIFF_BYTES, Unprintable, sniff};

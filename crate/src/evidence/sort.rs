@@ -3,7 +3,7 @@
 use super::jobs::is_schedulers_name;
 use super::magic::Unprintable;
 use super::naming::{Hint, hint_of, is_code};
-use super::{FileKind, InputError, JSON_LOG_KEYS, Record, sniff};
+use super::{DumpForm, FileKind, InputError, JSON_LOG_KEYS, Record, sniff};
 use crate::limits;
 use crate::report::FileRole;
 
@@ -46,6 +46,7 @@ impl Sort {
     /// this very file.
     pub fn of(name: &str, head: &[u8], size: u64, is_named: bool) -> Self {
         match sniff(head) {
+            FileKind::Text if DumpForm::of(head).is_some() => return Self::Used(FileRole::Dump),
             FileKind::Text => {}
             FileKind::Elf if is_named => return Self::Used(FileRole::Binary),
             FileKind::Elf => return of_elf(head),

@@ -5,6 +5,7 @@
 //! host, and draws up its [`Profile`].
 
 mod cited;
+mod collectives;
 mod document;
 mod ending;
 mod fold;
@@ -28,6 +29,7 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 pub use cited::Cited;
+pub use collectives::{At, Collectives, Holdup, Reason, Stand, Why};
 pub use document::{Document, shared_folders};
 pub use fold::{Fold, Process, RankLine};
 pub use gpu::{Side, Touched};
@@ -95,6 +97,7 @@ pub struct Job {
     pub cited: Cited,
     pub profile: Profile,
     pub progress: Progress,
+    pub collectives: Collectives,
     /// The id that whoever chose its files read from their names.
     pub given_id: Option<String>,
     /// The ids of the job that the user asked about.
@@ -122,6 +125,9 @@ impl Closed for Job {
             row.file = event.extent.span.file;
         }
         self.claims.note(transcript, event.gist.nature);
+        if event.rule.meaning.tells == Some(Topic::Dump) {
+            return self.take_dump(event, transcript);
+        }
         // Most passages are nothing, and may be the items of a numbered list.
         if event.signs.as_ref().is_none_or(|signs| signs.tone.has(Cue::ErrorLabel)) {
             self.labels.note(event);
@@ -205,6 +211,7 @@ impl Job {
         records::resolve(self, &mut ids, &ran);
         identity::resolve(self);
         traces::attribute(self);
+        self.compare_dumps(knowledge);
         self.drop_simulated_times();
         self.profile = Profile::of(self, ran, ids, knowledge);
         if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {

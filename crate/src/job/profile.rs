@@ -73,5 +73,10 @@ fn highest_rank(job: &Job, world_size: Option<u32>) -> Option<Rank> {
     for rank in job.files.iter().filter_map(|file| file.who.rank) {
         of_files.insert(rank);
     }
-    reported.chain(plausible(&of_files).last()).chain(stated).chain(job.labelled_ranks.last()).max()
+    reported
+        .chain(plausible(&of_files).last())
+        .chain(stated)
+        .chain(job.labelled_ranks.last())
+        .max()
+        .max(job.collectives.lineup.everyone.last())
 }

@@ -1,10 +1,13 @@
-//! Bytes to text: inflates gzip, refuses what is not text, and decodes the rest.
+//! Bytes to text: inflates gzip, digests a dump, refuses what is not text, and decodes the rest.
 
 use std::io::Write;
 
 use flate2::write::MultiGzDecoder;
 
-use crate::evidence::{Codec, FileKind, InputError, SNIFF_BYTES, Unprintable, inflates_too_far, sniff};
+use super::dump;
+use crate::evidence::{
+    Codec, DumpForm, FileKind, InputError, SNIFF_BYTES, Unprintable, inflates_too_far, sniff,
+};
 
 /// Text is handed on in pieces of about this size, which stay in the processor's cache.
 const PIECE_BYTES: usize = 64 << 10;
@@ -16,6 +19,9 @@ pub struct Decoder {
     /// The first bytes, held until there are enough to recognise the file; then `None`.
     head: Option<Vec<u8>>,
     gzip: Option<Inflater>,
+    dump: Option<dump::Held>,
+    /// The file's, which alone says whose a dump is.
+    name: String,
     /// Whether the bytes come out of another decoder.
     is_inflated: bool,
     encoding: encoding_rs::Decoder,
@@ -30,6 +36,11 @@ pub struct Piece<'a> {
 }
 
 impl Piece<'_> {
+    /// Its text, if it is all that stands for a dump.
+    pub(crate) fn digest(&self) -> Option<String> {
+        self.decoder.dump.as_ref().map(|_| String::from_utf8_lossy(self.bytes).into_owned())
+    }
+
     /// Decodes it onto the end of `text`.
     pub fn append_to(self, text: &mut String) {
         let (Self { decoder, bytes, is_last }, start) = (self, text.len());
@@ -55,6 +66,8 @@ impl Default for Decoder {
         Self {
             head: Some(Vec::new()),
             gzip: None,
+            dump: None,
+            name: String::new(),
             is_inflated: false,
             encoding,
             unprintable: Unprintable::default(),
@@ -63,6 +76,11 @@ impl Default for Decoder {
 }
 
 impl Decoder {
+    /// For the file of this name.
+    pub fn of_file(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
     /// For reading again a file that is not compressed and was accepted, from any even offset. `head` is its
     /// first bytes, which tell its encoding.
     pub fn resuming(head: &[u8]) -> Self {
@@ -82,6 +100,9 @@ impl Decoder {
             self.recognise(sink)?;
             bytes = rest;
         }
+        if let Some(dump) = &mut self.dump {
+            return dump.push(bytes);
+        }
         match &mut self.gzip {
             Some(gzip) => gzip.push(bytes, sink),
             None => bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.decode(piece, false, sink)),
@@ -91,6 +112,10 @@ impl Decoder {
     /// Ends the file. Gives `false` if it was gzip data that broke off, so that the text is only its start.
     pub fn finish(mut self, sink: &mut Sink<'_>) -> Result<bool, InputError> {
         self.recognise(sink)?;
+        if let Some(dump) = &self.dump {
+            let digest = dump.digest(&self.name)?;
+            return self.decode(digest.as_bytes(), true, sink).map(|()| true);
+        }
         match self.gzip.take() {
             Some(gzip) => gzip.finish(sink),
             None => self.decode(&[], true, sink).map(|()| true),
@@ -107,7 +132,8 @@ impl Decoder {
                     advice: "unpack it first",
                 });
             }
-            FileKind::Compressed(Codec::Gzip) => self.gzip = Some(Inflater::new()),
+            FileKind::Compressed(Codec::Gzip) => self.gzip = Some(Inflater::new(&self.name)),
+            FileKind::Text => self.dump = DumpForm::of(&head).map(dump::Held::new),
             kind => kind.refusal().map_or(Ok(()), Err)?,
         }
         self.push(&head, sink)
@@ -126,10 +152,10 @@ impl Decoder {
 }
 
 impl Inflater {
-    fn new() -> Self {
+    fn new(name: &str) -> Self {
         Self {
             stream: MultiGzDecoder::new(Vec::new()),
-            inner: Box::new(Decoder { is_inflated: true, ..Decoder::default() }),
+            inner: Box::new(Decoder { is_inflated: true, ..Decoder::of_file(name) }),
             read: 0,
             inflated: 0,
             damaged: false,

@@ -7,6 +7,7 @@
 mod amd_trace;
 mod container;
 mod decoder;
+pub mod dump;
 mod ending;
 pub mod entries;
 mod event;
@@ -34,6 +35,7 @@ pub use container::Container;
 pub use decoder::{Decoder, Piece};
 pub use ending::{Ending, Signs};
 pub use event::{Block, Event, GpuThread, Who};
+pub use formats::python_frame;
 #[cfg(test)]
 pub use formats::{FALLBACKS, FORMATS};
 pub use head::Head;

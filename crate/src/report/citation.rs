@@ -26,12 +26,22 @@ pub enum FileRole {
     Input,
     /// Anything else. It is not read.
     Skipped,
+    /// One rank's dump from PyTorch's flight recorder. With the others', it may report a fault.
+    Dump,
 }
 
 impl FileRole {
     /// Every role.
-    pub const ALL: &[Self] =
-        &[Self::Log, Self::Record, Self::Script, Self::Source, Self::Input, Self::Binary, Self::Skipped];
+    pub const ALL: &[Self] = &[
+        Self::Log,
+        Self::Record,
+        Self::Dump,
+        Self::Script,
+        Self::Source,
+        Self::Input,
+        Self::Binary,
+        Self::Skipped,
+    ];
 
     /// The name used in JSON.
     pub fn name(self) -> &'static str {
@@ -39,6 +49,7 @@ impl FileRole {
             Self::Log => "log",
             Self::Binary => "binary",
             Self::Record => "record",
+            Self::Dump => "dump",
             Self::Script => "script",
             Self::Source => "source",
             Self::Input => "input",
@@ -47,7 +58,7 @@ impl FileRole {
     }
 
     pub(crate) fn reports_faults(self) -> bool {
-        matches!(self, Self::Log | Self::Record)
+        matches!(self, Self::Log | Self::Record | Self::Dump)
     }
 
     pub(crate) fn supplies_context(self) -> bool {

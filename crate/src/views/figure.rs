@@ -24,6 +24,7 @@ pub enum Topic {
     Environment,
     Codes,
     Progress,
+    Collectives,
 }
 
 impl Topic {
@@ -37,6 +38,7 @@ impl Topic {
             Self::Environment => "Environment",
             Self::Codes => "Codes",
             Self::Progress => "Progress",
+            Self::Collectives => "Collectives",
         }
     }
 }
@@ -114,6 +116,15 @@ pub enum Layout {
 }
 
 impl Layout {
+    /// For a grid of this many ranks.
+    pub(super) fn of_ranks(cells: usize) -> Self {
+        match cells {
+            ..=128 => Self::Numbered,
+            129..=1024 => Self::Dots,
+            _ => Self::Specks,
+        }
+    }
+
     /// What the style sheet calls it.
     pub fn name(self) -> &'static str {
         match self {

@@ -7,6 +7,7 @@ mod address_space;
 mod block;
 mod code_search;
 mod codes;
+mod collectives;
 mod dispatches;
 mod environment;
 mod figure;
@@ -29,7 +30,7 @@ use crate::report::{Finding, Report};
 use crate::text::counted;
 
 /// Where Progress stands unless it comes first: after the views of the fault, and before those to look things up in.
-const PLACE_OF_PROGRESS: usize = 4;
+const PLACE_OF_PROGRESS: usize = 5;
 
 /// The views of one finding and of the job around it. `report` is the analysis's own, or a link's.
 pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Vec<View> {
@@ -45,6 +46,7 @@ pub fn views(analysis: &Analysis, report: &Report, finding: Option<usize>) -> Ve
     let mut of_ranks = ranks::sections(report, diagnosis);
     of_ranks.extend(stack_tree::section(report, diagnosis));
     let mut all = vec![
+        (Topic::Collectives, collectives::sections(&diagnosis.job.collectives)),
         (Topic::Stack, finding.map(|finding| stack::sections(finding, case, diagnosis)).unwrap_or_default()),
         (Topic::Ranks, of_ranks),
         (Topic::Memory, memory),

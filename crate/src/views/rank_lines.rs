@@ -33,6 +33,9 @@ pub fn add(cells: &mut [Cell], report: &Report, diagnosis: Diagnosis<'_>) {
             }
         }
     }
+    for dump in &job.collectives.lineup.dumps {
+        link(cells, dump.rank.0..=dump.rank.0, dump.heading);
+    }
     for (index, file) in job.files.iter().enumerate() {
         if let (Some(Rank(rank)), Some(&last)) = (file.who.rank, file.worth_reading.first()) {
             link(cells, rank..=rank, Span::line(index, last));

@@ -45,11 +45,7 @@ pub fn sections(report: &Report, diagnosis: Diagnosis<'_>) -> Vec<Section> {
         .filter_map(|index| cell(&fates, (index * bin) as u32, ((index * bin + bin).min(size) - 1) as u32))
         .collect();
     rank_lines::add(&mut cells, report, diagnosis);
-    let layout = match cells.len() {
-        ..=128 => Layout::Numbered,
-        129..=1024 => Layout::Dots,
-        _ => Layout::Specks,
-    };
+    let layout = Layout::of_ranks(cells.len());
     let groups = if bin == 1 { by_host(cells, job) } else { vec![Cells { label: String::new(), cells }] };
     let mut grid = Section::new("", layout, Figure::Grid(groups));
     if bin > 1 {

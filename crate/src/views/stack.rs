@@ -3,6 +3,7 @@
 use super::figure::{Layout, Row, Section, Tone, some_of};
 use super::interleaving::is_interleaved;
 use crate::diagnose::{Case, Diagnosis};
+use crate::knowledge::Trait;
 use crate::report::{Finding, Frame, Location, Owner, StackKind};
 use crate::text::{base_name, clipped, code, counted};
 
@@ -37,7 +38,11 @@ pub fn sections(finding: &Finding, case: Option<&Case>, diagnosis: Diagnosis<'_>
         let open = if frames.iter().any(|frame| is_own(frame)) { 1 } else { OPEN_FRAMES };
         let is_beside = side_by_side && (stack.kind == Fault || compares(stack.kind));
         let layout = if is_beside { Layout::Column } else { Layout::Frames };
-        let heading = if stack.kind == Fault { "Happened at" } else { stack.kind.name() };
+        let heading = match stack.kind {
+            Fault if case.is_some_and(|case| case.rule().is(Trait::Dumped)) => "The suspect's call",
+            Fault => "Happened at",
+            kind => kind.name(),
+        };
         let mut section = Section::list(heading, layout, folded(&frames, rows, innermost..innermost + open));
         if stack.omitted > 0 {
             section.caption = format!("The log has {} further out.", counted(stack.omitted, "more frame"));

@@ -27,6 +27,10 @@ pub fn section(report: &Report, diagnosis: Diagnosis<'_>) -> Option<Section> {
     for case in
         diagnosis.cases.iter().filter(|case| case.role != Role::Noise && case.nature != Nature::Launcher)
     {
+        // Its stack is a suspect's, and its processes are those that waited.
+        if case.rule().is(Trait::Dumped) {
+            continue;
+        }
         // Those who report a timeout were only waiting for the one at fault.
         let tone = if case.event().rule.is(Trait::Waiting) { Tone::Victim } else { Tone::of(case.role) };
         let mut members: Vec<_> = case.members.iter().collect();

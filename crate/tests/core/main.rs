@@ -11,6 +11,7 @@ mod cli;
 mod command;
 mod common;
 mod documents;
+mod dumps;
 #[cfg(feature = "cli")]
 mod folders;
 #[cfg(feature = "cli")]

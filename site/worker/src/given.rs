@@ -135,7 +135,7 @@ impl Given {
         let mut older: Vec<_> =
             (0..self.evidence.entries.len()).filter(|&at| is_log(&self.evidence.entries[at])).collect();
         'more: for new in std::mem::take(&mut more.entries) {
-            joined.has_logs |= matches!(new.role(), FileRole::Log | FileRole::Record);
+            joined.has_logs |= matches!(new.role(), FileRole::Log | FileRole::Record | FileRole::Dump);
             for at in (0..older.len()).filter(|_| is_log(&new)) {
                 let old = &mut self.evidence.entries[older[at]].given;
                 let copy = if is_start_of(old, self.traces.get(&older[at]), &new.given, task).await? {

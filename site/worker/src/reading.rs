@@ -248,7 +248,10 @@ async fn read_log(
         }
     }
     analyser.end_file().map_err(refuse)?;
-    Ok(Text::of_file(file.clone(), index))
+    Ok(match analyser.take_digest() {
+        Some(digest) => Text::Sparse((1..).zip(digest.lines().map(str::to_owned)).collect()),
+        None => Text::of_file(file.clone(), index),
+    })
 }
 
 fn refusal(name: &str, why: &dyn std::fmt::Display) -> Failure {

@@ -153,6 +153,11 @@ impl Candidate {
             && !matches!(self.class, Class::IoError | Class::Killed | Class::Leak)
     }
 
+    /// For a report of waiting: whether a log shows that the wait ran out, which dumps alone do not.
+    pub fn has_timed_out(&self) -> bool {
+        !self.rule().is(Trait::Dumped) || self.event().fact("state").is_some()
+    }
+
     pub fn signal_number(&self) -> Option<u32> {
         self.event().codes.signal_number()
     }

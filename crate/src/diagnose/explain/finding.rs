@@ -18,8 +18,8 @@ use crate::report::{Class, Confidence, Fact, Finding, Location, Role, Span, Stac
 use crate::text::code;
 
 /// Facts that only serve the diagnosis.
-const UNSHOWN_FACTS: [&str; 8] =
-    ["place", "state", "tool", "program", "on_path", "region", "exception", "local_rank"];
+const UNSHOWN_FACTS: [&str; 9] =
+    ["place", "state", "tool", "program", "on_path", "region", "exception", "local_rank", "suspects"];
 
 pub struct Written {
     pub finding: Finding,
@@ -34,8 +34,11 @@ pub fn write_up(index: usize, diagnosis: Diagnosis<'_>) -> Written {
     let event = case.event();
     let is_advised =
         index < limits::ADVISED_FINDINGS && matches!(case.role, Role::Primary | Role::Independent);
-    let echoes = if case.role == Role::Primary { echoes_of(case, diagnosis.cases) } else { Vec::new() };
-    let stall = if is_advised { Stall::of(case, diagnosis.job) } else { None };
+    // Any other report is that of a rank that waited, and must not lend its stack to one that did not.
+    let is_dumped = case.rule().is(Trait::Dumped);
+    let echoes =
+        if case.role == Role::Primary && !is_dumped { echoes_of(case, diagnosis.cases) } else { Vec::new() };
+    let stall = if is_advised || is_dumped { Stall::of(case, diagnosis.job) } else { None };
     let (culprit, kernel) =
         (Culprit::of(case, &echoes, stall.as_ref(), diagnosis), Kernel::of(case, &echoes, knowledge));
     let blame = blame(case, &echoes);
@@ -168,7 +171,8 @@ fn confidence(case: &Case) -> Confidence {
     let is_class_inferred = case.is_reclassed()
         || case.rule().is(Trait::SignalUnnamed)
         || case.event().gist.is_classed_by_words
-        || case.rule().is(Trait::Course);
+        || case.rule().is(Trait::Course)
+        || case.rule().is(Trait::Dumped);
     if is_signal_from_status || is_fault_for_want_of_another || is_excused || is_class_inferred {
         Confidence::Likely
     } else {

@@ -1,8 +1,9 @@
 //! What the log lacks, and the request that would fill the gap.
 
 use super::advice::bare_frames;
-use super::record;
+use super::stall::named;
 use super::statement::Statement;
+use super::{dumps, record};
 use crate::diagnose::rank::Standing;
 use crate::diagnose::{Case, Diagnosis};
 use crate::job::{Fold, Process};
@@ -47,6 +48,7 @@ pub fn of<'a>(diagnosis: Diagnosis<'a>, first: Option<&Finding>) -> Gaps<'a> {
         gaps.asks.push("the job's whole standard output and standard error".to_owned());
         gaps.accounting();
     }
+    gaps.statements.extend(dumps::gaps(diagnosis));
     gaps
 }
 
@@ -238,6 +240,8 @@ impl Gaps<'_> {
                 "The program's own reason for stopping is not here.",
                 &[],
             ));
+        } else if case.rule().is(Trait::Dumped) {
+            self.asks.push(format!("the output of {}", named(&finding.ranks)));
         } else if case.class == Class::Hang && case.rule().is(Trait::Waiting) {
             self.asks.push("the output of every rank, above all of those that reported nothing".to_owned());
         } else if may_be_the_machine && !self.diagnosis.uses(Software::KernelLog) {

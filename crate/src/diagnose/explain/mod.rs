@@ -8,6 +8,7 @@
 mod advice;
 mod application;
 mod culprit;
+mod dumps;
 mod edit;
 mod excerpts;
 mod failing;

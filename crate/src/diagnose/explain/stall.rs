@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnose::Case;
-use crate::job::{Fold, Job};
+use crate::job::{Fold, Holdup, Job};
 use crate::knowledge::{Topic, Trait};
 use crate::report::{Rank, RankSet, Span};
 
@@ -12,7 +12,13 @@ const DEFAULT_GROUP: &str = "0";
 /// These meet a different operation on the other side, by design.
 const ONE_SIDED: [&str; 3] = ["SEND", "RECV", "COALESCED"];
 
+/// How many ranges of ranks a sentence names.
+const NAMED_RANGES: usize = 12;
+
+#[derive(Default)]
 pub struct Stall<'a> {
+    /// What the flight recorder's dumps show. With that, the rest is empty.
+    pub holdup: Option<&'a Holdup>,
     /// `None` for the default group.
     pub group: Option<&'a str>,
     /// The ranks that report a timeout.
@@ -38,6 +44,9 @@ impl<'a> Stall<'a> {
         let event = case.event();
         if !event.rule.is(Trait::Waiting) {
             return None;
+        }
+        if event.rule.is(Trait::Dumped) {
+            return Some(Self { holdup: job.collectives.holdup.as_ref(), ..Self::default() });
         }
         // The timeout's own line may not name its group, but the line after it does.
         let is_own = |fold: &&Fold| {
@@ -75,6 +84,7 @@ impl<'a> Stall<'a> {
             everyone.insert_range(0, highest);
         }
         Some(Self {
+            holdup: None,
             group: (group != DEFAULT_GROUP).then_some(group),
             silent: everyone.without(&waiting).without(&behind),
             mismatch: stuck_at.map(|sequence| mismatch(&timeouts, sequence)).unwrap_or_default(),
@@ -86,20 +96,31 @@ impl<'a> Stall<'a> {
 
     /// The ranks that only waited.
     pub fn bystanders(&self) -> RankSet {
-        self.waiting.without(&self.behind)
+        self.holdup.map_or_else(|| self.waiting.without(&self.behind), |holdup| holdup.waiting.clone())
     }
 
     /// The ranks to look at first.
     pub fn suspects(&self) -> &RankSet {
+        if let Some(holdup) = self.holdup {
+            return &holdup.suspects;
+        }
         let fewest = self.mismatch.iter().map(|call| &call.ranks).min_by_key(|ranks| ranks.len());
         fewest.unwrap_or(if self.behind.is_empty() { &self.silent } else { &self.behind })
     }
 
     /// The one suspect. Of two ranks that disagree, either may be wrong.
     pub fn culprit(&self) -> Option<Rank> {
+        if let Some(holdup) = self.holdup {
+            return holdup.culprit();
+        }
         let is_outvoted = self.mismatch.is_empty() || self.bystanders().len() > 2;
         if self.suspects().len() == 1 && is_outvoted { self.suspects().first() } else { None }
     }
+}
+
+/// `rank 3`, or `ranks 0-2, 7`.
+pub fn named(set: &RankSet) -> String {
+    format!("{} {}", if set.len() == 1 { "rank" } else { "ranks" }, set.abridged(NAMED_RANGES))
 }
 
 fn mismatch<'a>(timeouts: &[&'a Fold], sequence: i64) -> Vec<Call<'a>> {

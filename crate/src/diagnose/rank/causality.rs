@@ -67,6 +67,10 @@ fn explains(cause: &Case, effect: &Case, job: &Job) -> bool {
     if is_one_list && standing == Exit && effect_standing == Killed {
         return true;
     }
+    // Dumps have no place in a log's order, but they show whose end the others waited on.
+    if !effect.has_timed_out() && (Vague..=Killed).contains(&standing) {
+        return job.collectives.holdup.as_ref().is_some_and(|it| it.suspects.meets(&cause.fold.ranks));
+    }
     if standing == SetUp {
         return follows_from_set_up(cause, effect, job);
     }
@@ -81,7 +85,9 @@ fn explains(cause: &Case, effect: &Case, job: &Job) -> bool {
         Fault if is_signal && cause.event().opener().meaning.kind == Nature::Abort => true,
         Fault if is_signal && cause.rule().application.is_some() && effect.stacks.is_empty() => true,
         Verdict | Fault => same_process,
-        Stall if cause.class == Class::Hang => same_process || (is_signal && !is_other_rank),
+        Stall if cause.class == Class::Hang || cause.rule().is(Trait::Dumped) => {
+            same_process || (is_signal && !is_other_rank)
+        }
         Stall => {
             same_process || (is_signal && cause.may_include(effect.who()) && effect.class == Class::Abort)
         }

@@ -225,7 +225,7 @@ fn is_death(candidate: &Candidate) -> bool {
         // Its message may be one that a run can survive, but the program stopped itself over it.
         Nature::Error if candidate.event().opener().meaning.kind == Nature::Abort => true,
         Nature::Verdict | Nature::Crash | Nature::Abort | Nature::Launcher | Nature::Stop => true,
-        Nature::Fault => !candidate.rule().is(Trait::HostSurvives),
+        Nature::Fault => !candidate.rule().is(Trait::HostSurvives) && candidate.has_timed_out(),
         Nature::Aftermath => candidate.class == Class::NonzeroExit,
         _ => false,
     }

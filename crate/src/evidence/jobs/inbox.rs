@@ -20,7 +20,9 @@ impl<File> Evidence<File> {
             let mut strangers = self.by_number(&loose).1;
             let top = self.top_folder();
             strangers.retain(|&log| {
-                !is_programs_own(self.name(log)) && !is_in_log_folder(&self.name(log)[top.len()..])
+                !self.is_dump(log)
+                    && !is_programs_own(self.name(log))
+                    && !is_in_log_folder(&self.name(log)[top.len()..])
             });
             (loose, own) = loose.into_iter().partition(|at| strangers.binary_search(at).is_ok());
         }
@@ -81,7 +83,7 @@ impl<File> Evidence<File> {
         let (mut streams, mut programs_own) = (BTreeMap::<&str, Vec<usize>>::new(), Vec::new());
         for log in unnumbered {
             let name = self.name(log);
-            if is_programs_own(name) {
+            if self.is_dump(log) || is_programs_own(name) {
                 match submitted.as_ref().and_then(|submitted| self.writer_of(log, submitted, &jobs)) {
                     Some(number) => jobs.numbered.entry(number).or_default().push(log),
                     None => programs_own.push(log),

@@ -132,6 +132,10 @@ impl<File> Evidence<File> {
         &self.entries[entry].given.name
     }
 
+    fn is_dump(&self, entry: usize) -> bool {
+        self.entries[entry].role() == FileRole::Dump
+    }
+
     fn last_written(&self, logs: &[usize]) -> Option<u64> {
         logs.iter().filter_map(|&log| self.entries[log].given.modified).max()
     }
@@ -154,6 +158,9 @@ impl<File> Evidence<File> {
                 None => others.push(log),
             }
         }
+        // The number in a dump's name is its rank.
+        others.extend(places.iter().filter(|&&at| self.is_dump(at) && !self.entries[at].is_added));
+        others.sort_unstable();
         // A file that all the tasks of an array write to goes with the last.
         let whole: Vec<_> = jobs.numbered.keys().copied().filter(|number| number.task.is_none()).collect();
         for number in whole {
@@ -184,6 +191,7 @@ impl<File> Evidence<File> {
         // A folder that holds the jobs' own logs may be named after the ticket, or after the first of them.
         let first_log = jobs.numbered.values().next().map_or("", |logs| self.name(logs[0]));
         let own = &path[shared_folder([path, first_log].into_iter()).len()..];
+        let own = if self.is_dump(log) { folder_of(own) } else { own };
         let is_known = |&job: &u64| job >= numbers::LEAST_GUESS && tasks_of(job, jobs).next().is_some();
         let job =
             numbers_of(own).filter(is_known).last().or_else(|| self.running_when_written(log, submitted))?;

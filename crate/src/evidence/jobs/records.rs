@@ -15,7 +15,7 @@ impl<File> Evidence<File> {
         let mut unclaimed = Vec::new();
         for &record in places {
             let entry = &self.entries[record];
-            if entry.role() != FileRole::Record && !(entry.role() == FileRole::Log && entry.is_added) {
+            if entry.role() != FileRole::Record && !(entry.role().reports_faults() && entry.is_added) {
                 continue;
             }
             let mut named = BTreeSet::new();

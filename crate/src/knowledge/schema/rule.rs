@@ -215,6 +215,8 @@ pub enum Trait {
     SetUp,
     /// No line reports it: the values in the progress lines show it.
     Course,
+    /// No line reports it: the flight recorder's dumps show it together.
+    Dumped,
 }
 
 /// What a line of context tells, in the groups named here.
@@ -235,6 +237,8 @@ pub enum Topic {
     WorldSize,
     /// A rank has `enqueued` that many collectives in a process `group`.
     CollectiveProgress,
+    /// What a rank had called, by its flight-recorder dump.
+    Dump,
     /// The GPU has this `architecture`.
     GpuArchitecture,
     /// Some program reached its end, by its words alone. That excuses no fault that a rule knows.

@@ -6,6 +6,7 @@
 mod bare_stack;
 mod cuda_checker;
 mod debugger;
+mod flight_recorder;
 mod gpu_error;
 mod intel_fortran;
 mod java;
@@ -19,10 +20,13 @@ mod rust_panic;
 mod sanitizer;
 mod valgrind;
 
+pub use python::frame as python_frame;
+
 use super::format::Format;
 
 /// Tried in this order, after a group's rules and before the packs'.
-pub const FORMATS: [&Format; 14] = [
+pub const FORMATS: [&Format; 15] = [
+    &flight_recorder::FORMAT,
     &valgrind::xml::FORMAT,
     &valgrind::FORMAT,
     &cuda_checker::FORMAT,

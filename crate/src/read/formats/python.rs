@@ -65,7 +65,7 @@ fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
 }
 
 /// `File "a.py", line 11, in f`, and what precedes it. Faulthandler leaves out the second comma.
-fn frame(text: &str) -> Option<(&str, RawFrame)> {
+pub fn frame(text: &str) -> Option<(&str, RawFrame)> {
     let (prefix, rest) = cut(text, "File \"")?;
     let (file, rest) = cut(rest, "\", line ")?;
     let (rest, line) = number(rest).ok()?;

@@ -28,7 +28,7 @@ impl Author {
 }
 
 /// The raw lines of one report, in case it turns out to be worth citing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Transcript {
     text: String,
     /// Each line's number, and where it ends in `text`.

@@ -33,7 +33,7 @@ named! {
     Confidence { Proven = "", Likely = "likely", Possible = "possible" }
     MarkKind { Onset = "onset", Silence = "silence", Fault = "fault", Parting = "parting" }
     FileRole {
-        Source = "", Script = "script", Input = "input", Log = "log", Binary = "binary", Record = "record",
+        Source = "", Script = "script", Input = "input", Log = "log", Binary = "binary", Record = "record", Dump = "dump",
         Skipped = "skipped"
     }
     Party {

@@ -67,7 +67,7 @@ impl Opened {
                 .collect(),
             ..Report::default()
         };
-        let mut analysis = analyse(&sent, site).ok_or(LinkError::Altered)?;
+        let mut analysis = analyse(&sent, summary.more_files > 0, site).ok_or(LinkError::Altered)?;
         analysis.disown(summary.disowned.clone());
         Ok((Self { sent, summary, disowned: disowned_keys(&analysis.report()) }, analysis))
     }
@@ -162,8 +162,11 @@ fn is_shortened(line: &str) -> bool {
     line.contains(GAP_MARK) || line.len() >= 300 && line.ends_with('…')
 }
 
-fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {
+fn analyse(sent: &Report, lacks_files: bool, site: &Site) -> Option<Analysis> {
     let mut analyser = Analyser::with_site(site);
+    if lacks_files {
+        analyser.omit_files();
+    }
     let mut lines = sent.excerpts.iter().peekable();
     for (index, file) in sent.files.iter().enumerate() {
         analyser.begin_file(&file.name).ok()?;

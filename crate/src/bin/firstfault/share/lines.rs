@@ -22,6 +22,10 @@ struct Held {
 type Visit<'a> = &'a mut dyn FnMut(u64, &str);
 
 impl Lines {
+    pub fn of_file(name: &str) -> Self {
+        Self { decoder: Decoder::of_file(name), held: Held::default() }
+    }
+
     pub fn push(&mut self, bytes: &[u8], visit: Visit) -> Result<(), InputError> {
         self.decoder.push(bytes, &mut |piece| {
             piece.append_to(&mut self.held.text);

@@ -72,7 +72,7 @@ impl SecondPass {
         let (mut text, mut output, mut failure) = (String::new(), Ok(()), None);
         let mut index = 0;
         let mut print_next = |at: usize, source: io::Result<&mut dyn Read>| {
-            let mut lines = Lines::default();
+            let mut lines = Lines::of_file(&evidence.entries[at].given.name);
             let read = source.and_then(|source| {
                 each_chunk(source.take(self.0[index].bytes), |chunk| {
                     lines

@@ -8,6 +8,7 @@ mod convergence;
 mod dispatch;
 mod divergence;
 mod fragmentation;
+mod holdup;
 mod known_bug;
 mod late;
 mod memory_growth;
@@ -31,7 +32,8 @@ use crate::knowledge::Setting;
 use crate::report::Step;
 
 /// In the order in which their remarks are shown.
-const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 24] = [
+const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 25] = [
+    holdup::remarks,
     silent_ranks::remarks,
     recursion::remarks,
     known_bug::remarks,

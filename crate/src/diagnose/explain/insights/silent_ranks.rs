@@ -1,19 +1,16 @@
 //! Who held a collective up.
 
 use super::{Remark, Statement, Subject};
-use crate::report::RankSet;
+use crate::diagnose::explain::stall::named;
 use crate::text::{code, listed};
 
-/// How many ranges of ranks a sentence names.
-const NAMED_RANGES: usize = 12;
-
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
-    let Some(stall) = subject.stall else { return Vec::new() };
+    let Some(stall) = subject.stall.filter(|stall| stall.holdup.is_none()) else { return Vec::new() };
     let cause = if !stall.mismatch.is_empty() {
         let calls = stall
             .mismatch
             .iter()
-            .map(|call| format!("{} called {}", ranks(&call.ranks), code(call.operation)));
+            .map(|call| format!("{} called {}", named(&call.ranks), code(call.operation)));
         let evidence: Vec<_> = stall.mismatch.iter().map(|call| call.span).collect();
         Statement::new(
             "stall-mismatch",
@@ -25,14 +22,14 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
         Statement::new(
             "stall-ranks-behind",
             "The collective was never started by {behind}, which the others were waiting for. Find out what held it up.",
-            &[("behind", &ranks(&stall.behind))],
+            &[("behind", &named(&stall.behind))],
         )
         .likely(&stall.evidence)
     } else if !stall.silent.is_empty() {
         Statement::new(
             "stall-silent-ranks",
             "No timeout came from {silent}, while {waiting} waited. Look there first: stuck, dead, on another code path, or missing from this log.",
-            &[("silent", &ranks(&stall.silent)), ("waiting", &ranks(&stall.waiting))],
+            &[("silent", &named(&stall.silent)), ("waiting", &named(&stall.waiting))],
         )
         .possible(&stall.evidence)
     } else if let Some(group) = stall.group {
@@ -51,8 +48,4 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
         .possible(&stall.evidence)
     };
     vec![Remark::Cause(cause)]
-}
-
-fn ranks(set: &RankSet) -> String {
-    format!("{} {}", if set.len() == 1 { "rank" } else { "ranks" }, set.abridged(NAMED_RANGES))
 }

@@ -1,0 +1,43 @@
+//! What a job's flight-recorder dumps leave open.
+
+use super::stall::named;
+use super::statement::Statement;
+use crate::diagnose::Diagnosis;
+use crate::knowledge::Trait;
+
+pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
+    let (all, mut gaps) = (&diagnosis.job.collectives, Vec::new());
+    let lineup = &all.lineup;
+    if lineup.dumps.is_empty() || all.is_partial {
+        return gaps;
+    }
+    let has_timed_out =
+        diagnosis.cases.iter().any(|case| case.rule().is(Trait::Waiting) && case.has_timed_out());
+    let mut lacking = lineup.everyone.without(&lineup.dumped);
+    let (id, wording) = match &all.holdup {
+        Some(holdup) => {
+            lacking = lacking.without(&holdup.suspects);
+            (
+                "dumps-without-timeout",
+                "No log here shows a timeout. If the dumps were taken while the job ran, the wait may have passed.",
+            )
+        }
+        None if all.stands.is_empty() => ("dumps-agree", "No rank waits in any call that the dumps record."),
+        None if lineup.is_skewed => (
+            "dumps-skewed",
+            "The dumps were taken at different moments of a run that was still moving, so their unfinished calls prove nothing.",
+        ),
+        None => (
+            "dumps-undecided",
+            "The dumps have unfinished calls, as a running job's do, and single out no rank.",
+        ),
+    };
+    if all.holdup.is_none() || !has_timed_out {
+        gaps.push(Statement::new(id, wording, &[]).likely(&[]));
+    }
+    if !lacking.is_empty() {
+        let wording = "There is no flight-recorder dump from {ranks}.";
+        gaps.push(Statement::new("dumps-lacking", wording, &[("ranks", &named(&lacking))]).proven(&[]));
+    }
+    gaps
+}

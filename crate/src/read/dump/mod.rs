@@ -1,0 +1,102 @@
+//! One rank's dump from PyTorch's flight recorder.
+//!
+//! `pickle` or `json` reads it into a `tree` of plain values, from which `entries` takes the calls. `digest` writes
+//! those that matter as a few lines of text. These stand for the dump from then on, so that it is cited, shown, redacted
+//! and shared as any log is. `lines` reads them as a [`Dump`], whether they came from the file or from a link.
+
+mod digest;
+mod entries;
+mod json;
+mod lines;
+mod pickle;
+mod tree;
+
+pub use lines::{Call, Dump, GroupLine};
+
+use super::origin::labels_in_file_name;
+use crate::evidence::{DumpForm, InputError};
+use crate::limits;
+use crate::report::Rank;
+use crate::text::base_name;
+
+/// What each line of a digest says first, but for frames.
+pub const MARK: &str = "flight recorder: ";
+
+const DAMAGED: InputError = InputError::NotText {
+    kind: "a flight-recorder dump that is cut short, damaged or more than plain data",
+    advice: "copy it again, as PyTorch wrote it",
+};
+const TOO_LARGE: InputError = InputError::NotText {
+    kind: "a flight-recorder dump past the size limit",
+    advice: "record fewer calls with `TORCH_NCCL_TRACE_BUFFER_SIZE`",
+};
+
+/// How far a call had got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Unfinished,
+    /// The GPU had begun it, which is recorded only on request.
+    Started,
+    Finished,
+    /// It succeeded or failed. Gloo does not record which.
+    Ended,
+}
+
+impl State {
+    const ALL: [Self; 4] = [Self::Unfinished, Self::Started, Self::Finished, Self::Ended];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Unfinished => "unfinished",
+            Self::Started => "started",
+            Self::Finished => "finished",
+            Self::Ended => "ended",
+        }
+    }
+
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Unfinished | Self::Started)
+    }
+}
+
+/// A dump's bytes, which say nothing until they are all there.
+pub struct Held {
+    form: DumpForm,
+    bytes: Vec<u8>,
+}
+
+impl Held {
+    pub fn new(form: DumpForm) -> Self {
+        Self { form, bytes: Vec::new() }
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<(), InputError> {
+        if self.bytes.len() + bytes.len() > limits::DUMP_BYTES {
+            return Err(TOO_LARGE);
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// The lines that stand for it.
+    pub fn digest(&self, file_name: &str) -> Result<String, InputError> {
+        let mut tree = tree::Tree::default();
+        let root = match self.form {
+            DumpForm::Pickle => pickle::read(&self.bytes, &mut tree),
+            DumpForm::Json => json::read(&self.bytes, &mut tree),
+        };
+        let root = tree.value(root.ok_or(if tree.is_full() { TOO_LARGE } else { DAMAGED })?);
+        Ok(digest::of(root, rank_in(file_name)))
+    }
+}
+
+/// No dump says whose it is. PyTorch puts the rank at the end of its name.
+fn rank_in(path: &str) -> Option<Rank> {
+    let name = base_name(path);
+    let stem = name.trim_end_matches(".bz2");
+    let last_number = stem.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
+    labels_in_file_name(name)
+        .0
+        .or_else(|| last_number?.parse().ok().map(Rank))
+        .or(labels_in_file_name(path).0)
+}
