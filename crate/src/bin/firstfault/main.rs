@@ -46,7 +46,7 @@ struct Arguments {
     /// Print each file with its role
     #[arg(long, group = "form")]
     list: bool,
-    /// Give a file another role: log, record, script, source, input, binary or skipped
+    /// Give a file another role: log, record, dump, script, source, input, binary or skipped
     #[arg(long, value_name = "FILE=ROLE", value_parser = file_and_role)]
     role: Vec<(String, FileRole)>,
     /// Also use a group's own rules and advice [default: $FIRSTFAULT_SITE]

@@ -265,7 +265,7 @@ impl Search<'_> {
         while !path.contains(&next) {
             path.push(next);
             let Some(stand) = self.stands.get(next) else { return };
-            let needs = if stand.absent.is_empty() { &stand.queued } else { &stand.absent };
+            let needs = stand.needs_most();
             let Some(needed) = self.stands.iter().position(|other| other.ranks.meets(needs)) else { return };
             next = needed;
         }

@@ -6,7 +6,7 @@ use crate::read::dump::{Call, Dump, GroupLine, State};
 use crate::report::{Rank, RankSet, Span};
 use crate::text::Order;
 
-/// A counter this far past the other members' calls may still be their group's.
+/// A counter this far from the other members' calls may still be their group's.
 const NEAR: u64 = 64;
 
 #[derive(Default)]
@@ -181,17 +181,15 @@ impl Lineup {
         }
         surely_finished = surely_finished.max(group.finished.saturating_sub(1));
         for member in &mut group.members {
-            if member.reached > 0 {
-                self.is_skewed |= member.reached < surely_finished;
-            } else if furthest > 0 {
+            if member.reached == 0 && furthest > 0 {
                 let dump = &dumps[member.dump];
                 member.reached = by_counters(dump, group.id, lowest_open.min(furthest), furthest);
                 member.finished = member.reached;
-                self.is_skewed |= member.reached > furthest;
                 if group.finished < member.finished && member.finished <= furthest {
                     (group.finished, group.finished_at) = (member.finished, Some(dump.heading));
                 }
             }
+            self.is_skewed |= member.reached > furthest || (1..surely_finished).contains(&member.reached);
         }
     }
 }
@@ -218,8 +216,8 @@ fn by_counters(dump: &Dump, id: Option<u64>, lowest: u64, furthest: u64) -> u64 
     } else if counts().any(|count| count == *fitting.start()) {
         *fitting.start()
     } else {
-        let is_ahead = of_id > furthest && of_id - furthest <= NEAR + furthest / 8;
-        counts().filter(|count| fitting.contains(count)).min().unwrap_or(if is_ahead { of_id } else { 0 })
+        let is_near = of_id.abs_diff(furthest) <= NEAR + furthest / 8;
+        counts().filter(|count| fitting.contains(count)).min().unwrap_or(if is_near { of_id } else { 0 })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::holdup::{Holdup, Reason, Told, Why};
 use super::lineup::{At, Lineup};
 use super::waits::{sides, stands};
-use super::{Collectives, Given, Stand};
+use super::{Collectives, Given};
 use crate::job::{Fold, Job};
 use crate::knowledge::{Knowledge, Nature, Trait};
 use crate::read::origin::{Line, without_prefixes};
@@ -139,9 +139,7 @@ impl Collectives {
             }
             Why::Differs => calls.extend(self.rival(reason).map(|(call, _)| call)),
             Why::Overtaken => lines.extend(lineup.groups[lineup.call(reason.call).group].finished_at),
-            Why::Circular => {
-                calls.extend(self.awaited(reason).map(|stand| stand.calls[0]).take(CITED_STANDS))
-            }
+            Why::Circular => calls.extend(self.circle(reason)),
             Why::Undumped | Why::Unstarted | Why::Lagging | Why::Jammed => {}
         }
         lines.extend(calls.iter().map(|&at| lineup.call(at).line));
@@ -161,10 +159,24 @@ impl Collectives {
         Some((side.call, side.ranks))
     }
 
-    /// Where the ranks wait that a reason's ranks are waiting for.
-    pub fn awaited(&self, reason: &Reason) -> impl Iterator<Item = &Stand> {
-        let own = self.stands.iter().find(|stand| stand.ranks.meets(&reason.ranks));
-        let needs = own.map(Stand::needs).unwrap_or_default();
-        self.stands.iter().filter(move |stand| stand.ranks.meets(&needs))
+    /// The calls that a reason's ranks wait for, each by way of the one before, until the waits come back to them.
+    pub fn circle(&self, reason: &Reason) -> Vec<At> {
+        let (mut calls, mut last) = (Vec::new(), reason.call);
+        while calls.len() < CITED_STANDS
+            && let Some(next) = self.awaited_by(last)
+        {
+            calls.push(next);
+            if reason.ranks.contains(self.lineup.dumps[next.dump].rank) {
+                break;
+            }
+            last = next;
+        }
+        calls
+    }
+
+    fn awaited_by(&self, call: At) -> Option<At> {
+        let needs = self.stands.iter().find(|stand| stand.calls.contains(&call))?.needs_most();
+        let mut calls = self.stands.iter().find(|stand| stand.ranks.meets(needs))?.calls.iter().copied();
+        calls.find(|at| needs.contains(self.lineup.dumps[at.dump].rank))
     }
 }

@@ -92,6 +92,11 @@ impl Stand {
         }
     }
 
+    /// Those that have not made the call, if there are any.
+    pub fn needs_most(&self) -> &RankSet {
+        if self.absent.is_empty() { &self.queued } else { &self.absent }
+    }
+
     /// The ranks with a dump that it waits for.
     pub fn needs(&self) -> RankSet {
         let mut needs = self.absent.clone();

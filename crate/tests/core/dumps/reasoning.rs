@@ -150,7 +150,7 @@ fn a_healthy_job_raises_no_alarm() {
         }
         assert_eq!(job.verdict(), "none");
         // While it runs, each rank is dumped at another moment.
-        for first in 0..4 {
+        for first in [0, 1, 1, 2, 2, 3, 3] {
             job.call(&ALL[first..], 0, "all_reduce", "completed");
         }
         job.wait(&[1, 3], 0, "all_reduce");

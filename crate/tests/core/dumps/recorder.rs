@@ -12,7 +12,7 @@ pub const TIMEOUT: &str = "[rank0]:[E ProcessGroupNCCL.cpp:616] [Rank 0] Watchdo
 
 pub struct Recorder {
     /// Each group's members. Its name is its index.
-    groups: Vec<Vec<usize>>,
+    pub groups: Vec<Vec<usize>>,
     /// Each rank's entries.
     pub entries: Vec<Vec<Value>>,
     /// How many of them its buffer holds.

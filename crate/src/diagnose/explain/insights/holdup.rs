@@ -82,13 +82,13 @@ fn cause(reason: &Reason, all: &Collectives) -> Option<Statement> {
             "All of group {group} called {call}, and none finished it. The others went on to queue more calls than {ranks}.",
         ),
         Why::Circular => {
-            let stand = all.awaited(reason).next()?;
-            let group = code(&lineup.groups[lineup.call(stand.calls[0]).group].label);
-            (others, other_call) =
-                (stand.ranks.clone(), format!("{} of group {group}", title(stand.calls[0])));
+            let next = *all.circle(reason).first()?;
+            let group = code(&lineup.groups[lineup.call(next).group].label);
+            others.insert(lineup.dumps[next.dump].rank);
+            other_call = format!("{} of group {group}", title(next));
             (
                 "holdup-circle",
-                "The wait of {ranks} in {call} of group {group} is for {others}, waiting in {other_call}.",
+                "In {call} of group {group}, {ranks} waited for {others}, which was waiting in {other_call}.",
             )
         }
         Why::Jammed => (
