@@ -3,7 +3,7 @@
 use super::stall::named;
 use super::statement::Statement;
 use crate::diagnose::Diagnosis;
-use crate::knowledge::Trait;
+use crate::job::Why;
 
 pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
     let (all, mut gaps) = (&diagnosis.job.collectives, Vec::new());
@@ -11,8 +11,7 @@ pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
     if lineup.dumps.is_empty() || all.is_partial {
         return gaps;
     }
-    let has_timed_out =
-        diagnosis.cases.iter().any(|case| case.rule().is(Trait::Waiting) && case.has_timed_out());
+    let rests_on_dumps = diagnosis.primary().is_some_and(|case| !case.has_timed_out());
     let mut lacking = lineup.everyone.without(&lineup.dumped);
     let (id, wording) = match &all.holdup {
         Some(holdup) => {
@@ -32,7 +31,7 @@ pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
             "The dumps have unfinished calls, as a running job's do, and single out no rank.",
         ),
     };
-    if all.holdup.is_none() || !has_timed_out {
+    if all.holdup.as_ref().is_none_or(|holdup| rests_on_dumps && holdup.why() != Why::Differs) {
         gaps.push(Statement::new(id, wording, &[]).likely(&[]));
     }
     if !lacking.is_empty() {

@@ -86,17 +86,18 @@ impl Held {
             DumpForm::Json => json::read(&self.bytes, &mut tree),
         };
         let root = tree.value(root.ok_or(if tree.is_full() { TOO_LARGE } else { DAMAGED })?);
-        Ok(digest::of(root, rank_in(file_name)))
+        Ok(digest::of(root, rank_in(file_name, root)))
     }
 }
 
-/// No dump says whose it is. PyTorch puts the rank at the end of its name.
-fn rank_in(path: &str) -> Option<Rank> {
-    let name = base_name(path);
-    let stem = name.trim_end_matches(".bz2");
-    let last_number = stem.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
-    labels_in_file_name(name)
-        .0
-        .or_else(|| last_number?.parse().ok().map(Rank))
-        .or(labels_in_file_name(path).0)
+/// No dump says whose it is. PyTorch puts the rank at the end of its name, where others may add a date or a job's id.
+fn rank_in(path: &str, dump: tree::Value<'_>) -> Option<Rank> {
+    let world = dump.field("pg_config").lookup("0", limits::DUMP_CALLS).field("ranks").text();
+    let size = if world.len() > "[]".len() { world.split(',').count() } else { limits::FILES };
+    let name = base_name(path).trim_end_matches(".bz2");
+    let numbers =
+        name.rsplit(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok().map(Rank));
+    let mut guesses =
+        labels_in_file_name(name).0.into_iter().chain(numbers).chain(labels_in_file_name(path).0);
+    guesses.find(|rank| (rank.0 as usize) < size)
 }

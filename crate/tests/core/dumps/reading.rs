@@ -36,7 +36,9 @@ fn pickle_json_and_gzip_give_one_report_in_any_chunks() {
 
 #[test]
 fn the_name_gives_the_rank() {
-    for pattern in ["comm_lib_trace_rank_N", "rank_N_job4411.pkl", "run7/_dump_N.json", "rankN/trace"] {
+    for pattern in
+        ["comm_lib_trace_rank_N", "rank_N_job4411.pkl", "run7/_dump_N.json", "rankN/trace", "N-20260101"]
+    {
         let mut files = one_absent().pickles();
         for (rank, (name, _)) in files.iter_mut().enumerate() {
             *name = pattern.replace('N', &rank.to_string());
