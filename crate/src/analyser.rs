@@ -2,7 +2,7 @@
 
 use crate::evidence::Record;
 use crate::job::Job;
-use crate::read::origin::{Splitter, labels_in_file_name};
+use crate::read::origin::{Margin, Splitter, labels_in_file_name};
 use crate::read::progress::Follower;
 use crate::read::scan::{Before, Consumer, Scanner, Search};
 use crate::read::{Container, Decoder, Head, Router, Who, dump, margin_of};
@@ -221,13 +221,13 @@ impl Analyser {
             self.has_text = true;
         }
         let text = if reading.container.is_some() { &unpacked } else { sample };
-        let margin = margin_of(text, &self.router.recogniser);
+        let is_digest = dump::is_digest(text);
+        let margin = if is_digest { Margin::default() } else { margin_of(text, &self.router.recogniser) };
         let whole_lines = text.rsplit_once('\n').filter(|_| head.is_full()).map_or(text, |(lines, _)| lines);
         self.router.rows.record = Record::of(whole_lines);
         if let Some(file) = self.router.out.files.last_mut() {
-            file.record = self.router.rows.record;
+            (file.record, file.is_digest) = (self.router.rows.record, is_digest);
         }
-        let is_digest = text.lines().next().is_some_and(|first| first.contains(dump::MARK));
         if self.router.rows.record.is_none() && !is_digest {
             let is_brief = self.router.out.progress.bytes_read >= limits::PROGRESS_JOB_BYTES;
             self.follower = Some(Follower::new(self.router.recogniser.knowledge.clone(), is_brief));

@@ -49,6 +49,19 @@ impl Job {
     /// `end` is the text before the end of the current file, whose reports have all been closed.
     pub fn end_file(&mut self, end: Before<'_>, recogniser: &Recogniser) {
         let index = self.files.len() - 1;
+        if !self.files[index].is_digest {
+            self.read_ending(index, end, recogniser);
+        }
+        self.claims = Claims::default();
+        self.keep_end(end);
+        if self.cited.is_whole {
+            for (number, raw) in end.lines() {
+                self.cited.keep_whole(index, number, raw);
+            }
+        }
+    }
+
+    fn read_ending(&mut self, index: usize, end: Before<'_>, recogniser: &Recogniser) {
         let mut claims = BTreeMap::new();
         for (line, nature) in std::mem::take(&mut self.claims).0 {
             let known = claims.entry(line).or_insert(nature);
@@ -70,17 +83,10 @@ impl Job {
             }
             self.closed(&mut event, &transcript);
         }
-        self.claims = Claims::default();
         self.files[index].work = ending.work;
         self.files[index].alarming = ending.alarming;
         self.note_tail(end);
-        self.keep_end(end);
         self.note_labels(&mut end.lines().map(|(_, raw)| raw), end.splitter());
-        if self.cited.is_whole {
-            for (number, raw) in end.lines() {
-                self.cited.keep_whole(index, number, raw);
-            }
-        }
     }
 
     /// The other ranks' complaints may push the first stop, and its reason, out of the file's last lines.

@@ -68,6 +68,8 @@ pub struct File {
     pub who: Who,
     /// What it is, if it holds only records.
     pub record: Option<Record>,
+    /// Whether its lines stand for a flight-recorder dump.
+    pub is_digest: bool,
     /// Where its last few dozen non-blank lines start. A message before that was outlived by the run.
     pub tail_start: u64,
     /// Where its last few non-blank lines start.

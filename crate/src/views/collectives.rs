@@ -58,7 +58,7 @@ fn picture(all: &Collectives, suspects: &RankSet) -> Section {
     let mut section = Section::new("Where each rank is", Layout::of_ranks(placed.len()), Figure::Grid(rows));
     section.remark("A rank stands at its oldest unfinished call, or else after its last.");
     if all.holdup.is_some() {
-        section.remark("Discs are suspects, and cells with a filled corner only wait.");
+        section.remark("Red discs are suspects, and amber cells only wait.");
     }
     if is_cut {
         section.remark("A row draws only its first few thousand ranks.");

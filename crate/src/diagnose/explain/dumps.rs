@@ -21,7 +21,7 @@ pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
                 "No log here shows a timeout. If the dumps were taken while the job ran, the wait may have passed.",
             )
         }
-        None if all.stands.is_empty() => ("dumps-agree", "No rank waits in any call that the dumps record."),
+        None if all.stands.is_empty() => ("dumps-agree", "The dumps show no rank waiting in a call."),
         None if lineup.is_skewed => (
             "dumps-skewed",
             "The dumps were taken at different moments of a run that was still moving, so their unfinished calls prove nothing.",

@@ -24,9 +24,6 @@ impl Job {
         }
         let (mut dumps, mut texts) = (Vec::new(), Vec::new());
         for Given { dump, text } in given {
-            if dump.heading.first_line == 1 {
-                self.files[dump.heading.file].worth_reading.clear();
-            }
             texts.push((dump.heading, text));
             dumps.push(dump);
         }

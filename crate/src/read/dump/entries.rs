@@ -84,6 +84,7 @@ impl<'a> Entries<'a> {
     /// The entries are still newest first.
     fn settle_batches(&mut self) {
         let (mut kept, mut batch) = (Vec::<Entry>::new(), None::<Entry>);
+        let mut has_collectives = false;
         for mut entry in std::mem::take(&mut self.all) {
             let counter = if entry.is_collective { "collective_seq_id" } else { "p2p_seq_id" };
             let is_in = |end: &Entry| {
@@ -91,9 +92,12 @@ impl<'a> Entries<'a> {
             };
             let is_after_end = kept.last().is_some_and(|last| last.operation == BATCH_END);
             match batch.filter(is_in) {
-                _ if entry.operation == BATCH_END => batch = Some(entry),
-                Some(_) if entry.is_collective && is_after_end => continue,
-                Some(end) if !entry.is_collective => {
+                _ if entry.operation == BATCH_END => (batch, has_collectives) = (Some(entry), false),
+                Some(_) if entry.is_collective && is_after_end => {
+                    has_collectives = true;
+                    continue;
+                }
+                Some(end) if !entry.is_collective && !has_collectives => {
                     entry.state = end.state;
                     kept.truncate(kept.len() - usize::from(is_after_end));
                 }

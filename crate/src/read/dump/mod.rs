@@ -17,7 +17,7 @@ use super::origin::labels_in_file_name;
 use crate::evidence::{DumpForm, InputError};
 use crate::limits;
 use crate::report::Rank;
-use crate::text::base_name;
+use crate::text::{base_name, cut};
 
 /// What each line of a digest says first, but for frames.
 pub const MARK: &str = "flight recorder: ";
@@ -30,6 +30,13 @@ const TOO_LARGE: InputError = InputError::NotText {
     kind: "a flight-recorder dump past the size limit",
     advice: "record fewer calls with `TORCH_NCCL_TRACE_BUFFER_SIZE`",
 };
+
+/// Whether a file that starts like this is a digest, and so holds no output of the job's.
+pub fn is_digest(start: &str) -> bool {
+    let unlabelled =
+        start.strip_prefix("[rank").and_then(|rest| cut(rest, "]: ")).map_or(start, |(_, rest)| rest);
+    unlabelled.starts_with(MARK)
+}
 
 /// How far a call had got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

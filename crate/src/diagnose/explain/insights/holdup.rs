@@ -4,7 +4,7 @@ use super::{Remark, Statement, Subject};
 use crate::diagnose::explain::stall::named;
 use crate::job::{At, Collectives, Reason, Why};
 use crate::report::RankSet;
-use crate::text::code;
+use crate::text::{code, counted};
 
 /// How many reasons are put into words.
 const WORDED: usize = 3;
@@ -29,8 +29,8 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
         }
     }
     if !indirect.is_empty() && !all.is_partial {
-        let wording = "The wait spread through other groups to {ranks}.";
-        let spread = Statement::new("holdup-spread", wording, &[("ranks", &named(&indirect))]);
+        let wording = "The wait spread through other groups to {count}.";
+        let spread = Statement::new("holdup-spread", wording, &[("count", &counted(indirect.len(), "rank"))]);
         remarks.push(Remark::Note(spread.likely(&[])));
     }
     if holdup.why() == Why::Absent && !subject.case.stacks.is_empty() {
