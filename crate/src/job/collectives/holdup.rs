@@ -148,7 +148,7 @@ impl Search<'_> {
                     && call.number <= self.lineup.groups[call.group].finished
             });
             if let Some(call) = passed.next()
-                && passed.next().is_some()
+                && (self.told.is_partial || passed.next().is_some())
             {
                 found.push(At { dump, call });
             }

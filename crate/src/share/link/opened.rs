@@ -7,6 +7,7 @@ use super::stored::{self, Summary};
 use super::summarise::disowned_keys;
 use super::{LinkError, View, codec, from_files, good_run, hidden, progress, verdict};
 use crate::diagnose::Explained;
+use crate::job::Why;
 use crate::present::NoFault;
 use crate::read::origin::display_text;
 use crate::report::{Class, Excerpt, Finding, LogFile, Outcome, Report, Role};
@@ -84,6 +85,12 @@ impl Opened {
         for finding in &mut report.findings {
             if let Some(twin) = twin(finding, &own) {
                 *finding = verdict::explained(finding, twin, reassigned);
+                // Dumps that the link left out look like ranks that wrote none, which call for other steps.
+                let lacks_dumps =
+                    analysis.job.collectives.holdup.as_ref().is_some_and(|it| it.why() == Why::Undumped);
+                if lacks_dumps && finding.role == Role::Primary && twin.fingerprint != finding.fingerprint {
+                    finding.next.clear();
+                }
             }
         }
         if self.agrees(&own) {
