@@ -2,10 +2,10 @@
 
 use crate::evidence::Record;
 use crate::job::Job;
-use crate::read::origin::{Splitter, labels_in_file_name};
+use crate::read::origin::{Margin, Splitter, labels_in_file_name};
 use crate::read::progress::Follower;
 use crate::read::scan::{Before, Consumer, Scanner, Search};
-use crate::read::{Container, Decoder, Head, Router, Who, margin_of};
+use crate::read::{Container, Decoder, Head, Router, Who, dump, margin_of};
 use crate::{Analysis, InputError, Site, limits};
 
 /// Reads the files of one job, chunk by chunk, in bounded memory.
@@ -16,6 +16,7 @@ pub struct Analyser {
     follower: Option<Follower>,
     text_bytes: usize,
     has_text: bool,
+    digest: Option<String>,
 }
 
 struct OpenFile {
@@ -54,6 +55,7 @@ impl Analyser {
             follower: None,
             text_bytes: 0,
             has_text: false,
+            digest: None,
         }
     }
 
@@ -118,7 +120,10 @@ impl Analyser {
     /// Ends the current file, so that an error can be pinned on it.
     pub fn end_file(&mut self) -> Result<(), InputError> {
         let Some(OpenFile { decoder, mut reading }) = self.file.take() else { return Ok(()) };
-        let whole = decoder.finish(&mut |piece| self.read(&mut reading, |text| piece.append_to(text)));
+        let whole = decoder.finish(&mut |piece| {
+            self.digest = piece.digest();
+            self.read(&mut reading, |text| piece.append_to(text));
+        });
         self.pass_head_on(&mut reading);
         let Reading { container, mut scanner, starts_with_cr_lines, .. } = reading;
         if let Some(mut container) = container {
@@ -156,6 +161,17 @@ impl Analyser {
             ));
         }
         Ok(())
+    }
+
+    /// The lines that stand for the file that has just ended, if it was a flight-recorder dump.
+    #[doc(hidden)]
+    pub fn take_digest(&mut self) -> Option<String> {
+        self.digest.take()
+    }
+
+    /// Says that whole files were left out on purpose, so that a rank's dump may exist and not be here.
+    pub(crate) fn omit_files(&mut self) {
+        self.router.out.collectives.is_partial = true;
     }
 
     /// How many line ends of the current file have been read.
@@ -205,13 +221,14 @@ impl Analyser {
             self.has_text = true;
         }
         let text = if reading.container.is_some() { &unpacked } else { sample };
-        let margin = margin_of(text, &self.router.recogniser);
+        let is_digest = dump::is_digest(text);
+        let margin = if is_digest { Margin::default() } else { margin_of(text, &self.router.recogniser) };
         let whole_lines = text.rsplit_once('\n').filter(|_| head.is_full()).map_or(text, |(lines, _)| lines);
         self.router.rows.record = Record::of(whole_lines);
         if let Some(file) = self.router.out.files.last_mut() {
-            file.record = self.router.rows.record;
+            (file.record, file.is_digest) = (self.router.rows.record, is_digest);
         }
-        if self.router.rows.record.is_none() {
+        if self.router.rows.record.is_none() && !is_digest {
             let is_brief = self.router.out.progress.bytes_read >= limits::PROGRESS_JOB_BYTES;
             self.follower = Some(Follower::new(self.router.recogniser.knowledge.clone(), is_brief));
         }
@@ -244,7 +261,7 @@ impl Analyser {
         let scanner = Scanner::new(self.router.recogniser.triggers());
         let reading =
             Reading { head: Some(Head::default()), container: None, scanner, starts_with_cr_lines: false };
-        OpenFile { decoder: Decoder::default(), reading }
+        OpenFile { decoder: Decoder::of_file(name), reading }
     }
 }
 

@@ -5,6 +5,7 @@
 //! chosen job from its [`Place`].
 
 mod cores;
+mod dump;
 mod error;
 mod jobs;
 mod magic;
@@ -17,6 +18,7 @@ mod survey;
 
 use std::sync::Arc;
 
+pub use dump::DumpForm;
 pub use error::InputError;
 pub use jobs::{JobFiles, shared_folder};
 pub use magic::{Codec, FileKind, JSON_LOG_KEYS, SNIFF_BYTES, Unprintable, sniff};

@@ -8,6 +8,7 @@ mod amd_trace;
 mod container;
 pub mod core_lines;
 mod decoder;
+pub mod dump;
 mod ending;
 pub mod entries;
 mod event;
@@ -35,6 +36,7 @@ pub use container::Container;
 pub use decoder::{Decoder, Piece};
 pub use ending::{Ending, Signs};
 pub use event::{Block, Event, GpuThread, Remark, Who};
+pub use formats::python_frame;
 #[cfg(test)]
 pub use formats::{FALLBACKS, FORMATS};
 pub use head::Head;

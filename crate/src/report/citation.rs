@@ -28,6 +28,8 @@ pub enum FileRole {
     Skipped,
     /// A process's core file. It may report a fault.
     Core,
+    /// One rank's dump from PyTorch's flight recorder. With the others', it may report a fault.
+    Dump,
 }
 
 impl FileRole {
@@ -36,6 +38,7 @@ impl FileRole {
         Self::Log,
         Self::Record,
         Self::Core,
+        Self::Dump,
         Self::Script,
         Self::Source,
         Self::Input,
@@ -50,6 +53,7 @@ impl FileRole {
             Self::Binary => "binary",
             Self::Record => "record",
             Self::Core => "core",
+            Self::Dump => "dump",
             Self::Script => "script",
             Self::Source => "source",
             Self::Input => "input",
@@ -58,7 +62,7 @@ impl FileRole {
     }
 
     pub(crate) fn reports_faults(self) -> bool {
-        matches!(self, Self::Log | Self::Record | Self::Core)
+        matches!(self, Self::Log | Self::Record | Self::Core | Self::Dump)
     }
 
     pub(crate) fn supplies_context(self) -> bool {

@@ -13,6 +13,7 @@ mod common;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod cores;
 mod documents;
+mod dumps;
 #[cfg(feature = "cli")]
 mod folders;
 #[cfg(feature = "cli")]

@@ -140,7 +140,8 @@ impl Given {
         let mut older: Vec<_> =
             (0..self.evidence.entries.len()).filter(|&at| is_log(&self.evidence.entries[at])).collect();
         'more: for new in std::mem::take(&mut more.entries) {
-            joined.has_logs |= matches!(new.role(), FileRole::Log | FileRole::Record | FileRole::Core);
+            joined.has_logs |=
+                matches!(new.role(), FileRole::Log | FileRole::Record | FileRole::Core | FileRole::Dump);
             // A binary takes a core's stacks further.
             joined.has_logs |= new.role() == FileRole::Binary && has_cores;
             for at in (0..older.len()).filter(|_| is_log(&new)) {

@@ -9,6 +9,7 @@ mod advice;
 mod application;
 mod core_gaps;
 mod culprit;
+mod dumps;
 mod edit;
 mod excerpts;
 mod failing;

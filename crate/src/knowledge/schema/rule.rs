@@ -217,6 +217,8 @@ pub enum Trait {
     Course,
     /// It shows where a process was as it ran, and no failure.
     Snapshot,
+    /// No line reports it: the flight recorder's dumps show it together.
+    Dumped,
 }
 
 /// What a line of context tells, in the groups named here.
@@ -237,6 +239,8 @@ pub enum Topic {
     WorldSize,
     /// A rank has `enqueued` that many collectives in a process `group`.
     CollectiveProgress,
+    /// What a rank had called, by its flight-recorder dump.
+    Dump,
     /// The GPU has this `architecture`.
     GpuArchitecture,
     /// Some program reached its end, by its words alone. That excuses no fault that a rule knows.

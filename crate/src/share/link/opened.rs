@@ -7,6 +7,7 @@ use super::stored::{self, Summary};
 use super::summarise::disowned_keys;
 use super::{LinkError, View, codec, from_files, good_run, hidden, progress, verdict};
 use crate::diagnose::Explained;
+use crate::job::Why;
 use crate::present::NoFault;
 use crate::read::origin::display_text;
 use crate::report::{Class, Excerpt, Finding, LogFile, Outcome, Report, Role};
@@ -67,7 +68,7 @@ impl Opened {
                 .collect(),
             ..Report::default()
         };
-        let mut analysis = analyse(&sent, site).ok_or(LinkError::Altered)?;
+        let mut analysis = analyse(&sent, summary.more_files > 0, site).ok_or(LinkError::Altered)?;
         analysis.disown(summary.disowned.clone());
         Ok((Self { sent, summary, disowned: disowned_keys(&analysis.report()) }, analysis))
     }
@@ -84,6 +85,12 @@ impl Opened {
         for finding in &mut report.findings {
             if let Some(twin) = twin(finding, &own) {
                 *finding = verdict::explained(finding, twin, reassigned);
+                // Dumps that the link left out look like ranks that wrote none, which call for other steps.
+                let lacks_dumps =
+                    analysis.job.collectives.holdup.as_ref().is_some_and(|it| it.why() == Why::Undumped);
+                if lacks_dumps && finding.role == Role::Primary && twin.fingerprint != finding.fingerprint {
+                    finding.next.clear();
+                }
             }
         }
         if self.agrees(&own) {
@@ -162,8 +169,11 @@ fn is_shortened(line: &str) -> bool {
     line.contains(GAP_MARK) || line.len() >= 300 && line.ends_with('…')
 }
 
-fn analyse(sent: &Report, site: &Site) -> Option<Analysis> {
+fn analyse(sent: &Report, lacks_files: bool, site: &Site) -> Option<Analysis> {
     let mut analyser = Analyser::with_site(site);
+    if lacks_files {
+        analyser.omit_files();
+    }
     let mut lines = sent.excerpts.iter().peekable();
     for (index, file) in sent.files.iter().enumerate() {
         analyser.begin_file(&file.name).ok()?;

@@ -9,6 +9,7 @@ mod core_file;
 mod dispatch;
 mod divergence;
 mod fragmentation;
+mod holdup;
 mod known_bug;
 mod late;
 mod memory_growth;
@@ -32,7 +33,8 @@ use crate::knowledge::Setting;
 use crate::report::Step;
 
 /// In the order in which their remarks are shown.
-const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 25] = [
+const INSIGHTS: [fn(&Subject<'_>) -> Vec<Remark>; 26] = [
+    holdup::remarks,
     silent_ranks::remarks,
     recursion::remarks,
     known_bug::remarks,
