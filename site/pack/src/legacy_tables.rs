@@ -23,8 +23,7 @@ pub fn blank(wasm: &mut [u8], linker_map: &str) -> io::Result<()> {
 fn legacy_table(line: &str) -> Option<Range<usize>> {
     let mut numbers = line.split_whitespace().map(|word| usize::from_str_radix(word, 16).ok());
     let (address, size) = (numbers.next()??, numbers.nth(1)??);
-    (line.contains(":(.rodata.") && line.contains("11encoding_rs4data") && size > 1000)
-        .then_some(address..address + size)
+    (line.contains(":(.rodata.") && line.contains("11encoding_rs4data")).then_some(address..address + size)
 }
 
 /// Each data segment's address in memory, and its place in the file.
