@@ -42,7 +42,6 @@ mod views;
 
 pub use analyser::Analyser;
 pub use analysis::Analysis;
-pub use cores::{CoreDigest, CoreError, CoreReader};
 pub use evidence::InputError;
 pub use report::Report;
 pub use site::{Site, SiteCheck, SiteError};
@@ -68,7 +67,7 @@ pub mod internal {
 
     /// Opens folders and archives, gives each file its role, and tells one job's files from another's.
     pub mod evidence {
-        pub use crate::cores::Source as BinarySource;
+        pub use crate::cores::{CoreDigest, CoreError, CoreReader, Source as BinarySource};
         pub use crate::evidence::{
             Entry, Evidence, Given, JobFiles, Member, Pace, Place, Source, Visitor, is_archive,
             is_passed_over, must_be_unpacked, order_of, walk, why,

@@ -107,6 +107,10 @@ int main(int argc, char **argv) {
     if (!strcmp(how, "smash")) smash();
     if (!strcmp(how, "thread")) in_threads(NULL);
     if (!strcmp(how, "thread-overflow")) in_threads(argv);
+    if (!strcmp(how, "heap")) {
+        char *volatile block = malloc(20);
+        free(block), free(block);
+    }
     if (!strcmp(how, "exchange")) exchange();
     if (!strcmp(how, "input")) read_input();
     return secret[count];

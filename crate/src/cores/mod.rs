@@ -30,7 +30,8 @@ use unwind::Unwinder;
 ///
 /// ```no_run
 /// use std::fs::File;
-/// use firstfault::{Analyser, CoreReader};
+/// use firstfault::Analyser;
+/// use firstfault::internal::evidence::CoreReader;
 ///
 /// let mut cores = CoreReader::new();
 /// cores.add_binary("app", File::open("app")?);
@@ -52,18 +53,15 @@ pub struct CoreReader {
 
 /// What a core file says.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct CoreDigest {
     /// The signal, the stacks and the mappings, for an [`Analyser`](crate::Analyser).
     pub text: String,
     /// The paths of the binaries that nobody gave, and that were found where the core has them.
-    #[doc(hidden)]
     pub found: Vec<String>,
 }
 
 /// Why a core file gives nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CoreError {
     /// It is some other file.
     NotACore,
@@ -87,7 +85,6 @@ impl CoreReader {
     }
 
     /// Has it look for any other binary at its path in the core.
-    #[doc(hidden)]
     pub fn find_with(&mut self, finder: Finder) {
         self.shelf.finder = Some(finder);
     }

@@ -10,6 +10,7 @@ use super::registers::Registers;
 use super::signal::Signal;
 use super::{CoreError, Source, rank};
 use crate::limits;
+use crate::read::core_lines::{COMMAND_LINE_BYTES, CUT_SHORT};
 use crate::symbols::{Machine, printable};
 use crate::text::Order;
 
@@ -35,7 +36,7 @@ pub struct Process {
     pub machine: Machine,
     pub pid: u32,
     pub rank: Option<u32>,
-    /// Its first 80 bytes, which is all that the kernel keeps.
+    /// Its first words, which is all that the kernel keeps.
     pub command_line: String,
     pub signal: Signal,
     /// There is at least one. The first got the signal, or else is the main thread.
@@ -93,7 +94,7 @@ impl Process {
             machine,
             pid,
             rank: notes.auxiliary(AT_EXECFN).and_then(|top| rank::in_environment(top, &mut memory)),
-            command_line: c_string(notes.process.get(56..).unwrap_or_default()),
+            command_line: command_line(notes.process.get(56..).unwrap_or_default()),
             signal,
             threads,
             modules,
@@ -128,6 +129,15 @@ fn mapping_of(segment: &Segment) -> Mapping {
 fn c_string(bytes: &[u8]) -> String {
     let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
     printable(&text[..text.len().min(limits::MESSAGE_BYTES)]).trim().to_owned()
+}
+
+/// A word that was cut short is left out: half a token or half a path is not recognised as private.
+fn command_line(bytes: &[u8]) -> String {
+    if bytes.iter().take_while(|&&byte| byte != 0).count() < COMMAND_LINE_BYTES {
+        return c_string(bytes);
+    }
+    let whole_words = bytes.iter().rposition(|&byte| byte == b' ').unwrap_or(0);
+    format!("{}{CUT_SHORT}", c_string(&bytes[..whole_words])).trim_start().to_owned()
 }
 
 impl Notes {

@@ -71,7 +71,7 @@ pub struct Entry<File> {
     about: Vec<jobs::JobNumber>,
     /// Whether the user gave it its role.
     has_chosen_role: bool,
-    digest: Option<Arc<crate::CoreDigest>>,
+    digest: Option<Arc<crate::cores::CoreDigest>>,
 }
 
 /// Where an entry's bytes are.

@@ -20,3 +20,7 @@ pub const NOT_GIVEN: &str = "Not given: ";
 
 /// How a frame ends that was found by scanning.
 pub const GUESS: &str = " (a guess)";
+
+/// Where the kernel and gdb cut a command line off, and how it then ends.
+pub const COMMAND_LINE_BYTES: usize = 79;
+pub const CUT_SHORT: &str = " …";

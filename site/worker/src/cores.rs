@@ -1,6 +1,6 @@
 //! Boils a job's core files down, with the binaries that it has so far.
 
-use firstfault::CoreReader;
+use firstfault::internal::evidence::CoreReader;
 use firstfault_protocol::{Failure, Progress};
 use js_sys::Array;
 

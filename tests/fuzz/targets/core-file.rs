@@ -3,7 +3,8 @@
 
 use std::io::Cursor;
 
-use firstfault::{Analyser, CoreReader};
+use firstfault::Analyser;
+use firstfault::internal::evidence::CoreReader;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let is_core = |head: &[u8]| head.starts_with(b"\x7fELF") && head[16] == 4;

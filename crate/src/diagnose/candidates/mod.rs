@@ -194,6 +194,7 @@ impl Candidate {
         let names = frames.map(|name| name.trim_start_matches("__GI_"));
         knowledge.tables.telltales.iter().filter(move |telltale| {
             names.clone().any(|name| telltale.frames.iter().any(|start| name.starts_with(start)))
+                && telltale.with.as_ref().is_none_or(|with| names.clone().any(|name| name == with))
         })
     }
 

@@ -8,6 +8,7 @@ use crate::limits;
 use crate::read::stack::{RawFrame, Style};
 use crate::report::{Class, Frame, Owner, Party, Step};
 use crate::symbols::addr2line_steps;
+use crate::text::base_name;
 
 /// How many steps may go to turning addresses into lines.
 const ADDRESS_STEPS: usize = 2;
@@ -163,7 +164,12 @@ pub fn bare_frames<'a>(case: &'a Case, diagnosis: Diagnosis<'a>) -> Vec<BareFram
 }
 
 fn address_steps(case: &Case, program: Option<&str>, diagnosis: Diagnosis<'_>) -> Vec<Step> {
-    let frames: Vec<_> =
-        bare_frames(case, diagnosis).iter().map(|bare| (bare.raw, bare.was_interrupted)).collect();
+    let mut bare = bare_frames(case, diagnosis);
+    // A binary that was read has no more lines to give, and another build at the same path gives wrong ones.
+    if let Some(core) = &case.event().core {
+        let is_unread = |path: &str| core.lacks(path) && !core.rules_out(base_name(path));
+        bare.retain(|bare| bare.raw.module.as_deref().is_some_and(is_unread));
+    }
+    let frames: Vec<_> = bare.iter().map(|bare| (bare.raw, bare.was_interrupted)).collect();
     addr2line_steps(&frames, diagnosis.job.map_of(&case.fold).map(|mapped| mapped.map), program)
 }

@@ -1,6 +1,7 @@
 //! What a core file could not show, and the binaries that would.
 
 use super::statement::Statement;
+use crate::diagnose::rank::is_echo;
 use crate::diagnose::{Case, Diagnosis};
 use crate::limits;
 use crate::read::Remark;
@@ -31,6 +32,11 @@ pub fn of(diagnosis: Diagnosis<'_>, first: &Finding) -> Option<CoreGaps> {
     if let Some(what) = core.left_out.last() {
         say("core-left-out", "The core file has more than is shown: {what}.", what);
     }
+    if is_unmentioned(case, diagnosis) {
+        let text = "No log here mentions the crash that wrote this core file. Check that it is not left from another run.";
+        gaps.statements
+            .push(Statement::new("core-unmentioned", text, &[]).possible(&case.event().extent.lines[..1]));
+    }
     let guess = case.fault_frames().iter().find(|frame| frame.guessed);
     if guess.is_none() && first.blames_a_line() {
         return Some(gaps);
@@ -52,6 +58,15 @@ pub fn of(diagnosis: Diagnosis<'_>, first: &Finding) -> Option<CoreGaps> {
         );
     }
     Some(gaps)
+}
+
+/// Whether there are logs beside the cores, and none tells of a death that can have been this one.
+fn is_unmentioned(case: &Case, diagnosis: Diagnosis<'_>) -> bool {
+    let Diagnosis { job, cases, .. } = diagnosis;
+    let cores: u64 = job.folds.iter().filter(|fold| fold.event.core.is_some()).map(|fold| fold.count).sum();
+    let has_log = job.files.iter().filter(|file| file.lines > 0).count() as u64 > cores;
+    let mentions = |other: &Case| is_echo(other, case) || is_echo(case, other);
+    has_log && case.signal_number().is_some() && !cases.iter().any(mentions)
 }
 
 /// Whether it is the program, or on the stack of the fault.

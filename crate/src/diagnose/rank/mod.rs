@@ -14,7 +14,7 @@ mod standing;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 
-pub use echoes::echoes_of;
+pub use echoes::{echoes_of, is_echo};
 pub use standing::Standing;
 
 use super::Inputs;

@@ -92,6 +92,8 @@ pub struct Bug {
 pub struct Telltale {
     /// How function names start; any one is enough.
     pub frames: Vec<String>,
+    /// A function that must be on the stack as well.
+    pub with: Option<String>,
     /// The class of a bare abort or stack that has such a frame.
     pub class: Option<Class>,
     /// The classes of checker report that are false alarms under such a frame.

@@ -146,3 +146,40 @@ fn a_link_has_the_verdict_and_the_views_but_nothing_private() {
         }
     }
 }
+
+#[test]
+fn no_password_or_half_word_of_a_command_line_is_shared() {
+    let workshop = Workshop::with(BUILD);
+    let deep = format!("{}/mkowalski_{}", "a".repeat(60), "b".repeat(20));
+    workshop.run(&format!("mkdir -p {deep}; cp app {deep}"));
+    for command in [
+        "./app null -p hunter2x -u mkowalski:hunter2x".to_owned(),
+        format!("./app null --{} db://bob:hunter2xyzzyabcdefgh@example.org", "a".repeat(45)),
+        format!("./{deep}/app null"),
+    ] {
+        workshop.dump(&command);
+        let shared = serde_json::to_string(&through_a_link(&workshop, &["core"]).0).unwrap();
+        let printed =
+            ["--markdown", "--redacted"].map(|flag| firstfault(workshop.path(""), &[flag, "core"]).out);
+        for text in printed.into_iter().chain([shared]) {
+            assert!(!text.contains("hunter2") && !text.contains("mkowal"), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_core_that_no_log_mentions_may_be_another_runs() {
+    for (log, is_doubted) in [
+        (
+            "slurmstepd: error: *** JOB 4411 ON n1 CANCELLED AT 2024-05-01T03:40:00 DUE TO TIME LIMIT ***\n",
+            true,
+        ),
+        ("step 1\n", true),
+        ("Segmentation fault (core dumped)\n", false),
+        ("srun: error: n1: task 0: Segmentation fault (core dumped)\n", false),
+        ("", false),
+    ] {
+        let report = report_of(job("null", log).path(""), &["job"]);
+        assert_eq!(missing(&report, "core-unmentioned").is_some(), is_doubted, "{log}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Cursor;
 
-use firstfault::{CoreError, CoreReader};
+use firstfault::internal::evidence::{CoreError, CoreReader};
 
 use super::{BUILD, Workshop, blamed, missing};
 use crate::command::{firstfault, report_of};

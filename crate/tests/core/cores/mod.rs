@@ -1,13 +1,15 @@
 //! Crashes real programs, and holds what is read of their cores to gdb's word on the same files.
 
+mod advice;
 mod command_line;
 mod damage;
 mod frames;
 
 use std::fs::{self, File};
 
+use firstfault::internal::evidence::CoreReader;
 use firstfault::report::Frame;
-use firstfault::{Analyser, CoreReader, Report};
+use firstfault::{Analyser, Report};
 
 use crate::symbols::workshop::Workshop;
 

@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read};
 use std::ops::ControlFlow;
 
+use firstfault::Analysis;
 use firstfault::internal::evidence::{
-    BinarySource, Evidence, JobFiles, Place, UNPACKED_BYTES, lacks_lines_in, why,
+    BinarySource, CoreReader, Evidence, JobFiles, Place, UNPACKED_BYTES, lacks_lines_in, why,
 };
-use firstfault::{Analysis, CoreReader};
 
 use super::{Origin, first_bytes, read_each};
 
@@ -50,9 +50,9 @@ pub fn add_found_binaries(analysis: &mut Analysis, evidence: &Evidence<Origin>, 
     }
 }
 
-/// A core may name anything, and opening a pipe or a device may never end.
+/// A core may name anything, and reading a pipe, a device or one of the kernel's empty files may never end.
 fn open(path: &str) -> Option<Box<dyn BinarySource>> {
-    if !path.starts_with('/') || !fs::metadata(path).ok()?.is_file() {
+    if !path.starts_with('/') || !fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0) {
         return None;
     }
     Some(Box::new(BufReader::new(File::open(path).ok()?)))

@@ -2,9 +2,12 @@
 
 use super::{Remark, Statement, Subject, step};
 use crate::diagnose::Case;
-use crate::knowledge::Trait;
+use crate::knowledge::{Condition, Trait};
 use crate::report::{Class, Role, Step};
 use crate::text::{base_name, code, counted, shell_word};
+
+/// How the names end of the files that gdb cannot look into.
+const PACKED: [&str; 7] = [".gz", ".xz", ".zst", ".bz2", ".tgz", ".tar", ".zip"];
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     let mut remarks: Vec<_> = odd_one_out(subject).into_iter().collect();
@@ -14,26 +17,55 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     };
     let Some(program) = case.event().fact("program") else { return remarks };
     let file = &subject.diagnosis.job.files[case.event().extent.span.file].name;
-    if core.lacks(program) && !subject.finding.blames_a_line() {
-        let text = format!(
-            "Give {}, the very build that ran, together with the core file. That shows the calls, with no need to run it again.",
-            code(base_name(program))
+    let (name, speaks_first) = (base_name(program), std::ptr::eq(case, subject.case));
+    let mut say = |text: &str| remarks.push(Remark::Step(Step { text: text.to_owned(), ..Step::default() }));
+    if speaks_first && subject.finding.class == Class::UncaughtException {
+        say(
+            "The exception's message is not read from a core file. Add the job's standard error, which has it.",
         );
-        remarks.push(Remark::Step(Step { text, ..Step::default() }));
-        if std::ptr::eq(case, subject.case) {
+    }
+    if subject.finding.blames_a_line() {
+        if core.cut_off.is_none() && !core.rules_out(name) && !is_outside_the_code(subject.finding.class) {
+            remarks.push(Remark::Step(ask_gdb(subject, program, file)));
+        }
+    } else if name.starts_with("python") && case.signal_number().is_some() && !subject.is(Condition::Python) {
+        say(
+            "Python's own frames are not read from a core file. Set `PYTHONFAULTHANDLER=1` and run it again, to have them printed.",
+        );
+    } else if core.lacks(program) {
+        say(&format!(
+            "Give {}, the very build that ran, together with the core file. That shows the calls, with no need to run it again.",
+            code(name)
+        ));
+        if core.rules_out(name) {
+            say("If that build is gone, run the new one until it leaves a core file of its own.");
+        }
+        if speaks_first {
             remarks.push(Remark::NoOtherSteps);
         }
-    } else if subject.finding.blames_a_line() {
-        let word = |path: &str| {
-            shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() })
-        };
-        let command = format!("gdb -batch -ex 'bt full' {} {}", word(program), word(file));
-        remarks.push(Remark::Step(step(
-            "The core file also holds the variables' values. gdb prints them.",
-            &command,
-        )));
     }
     remarks
+}
+
+/// The variables' values say nothing of a limit, a full disk or the wrong processor.
+fn is_outside_the_code(class: Class) -> bool {
+    matches!(class, Class::TimeLimit | Class::IoError | Class::IllegalInstruction | Class::BusError)
+}
+
+fn ask_gdb(subject: &Subject<'_>, program: &str, core: &str) -> Step {
+    let word =
+        |path: &str| shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() });
+    let (what, command) = if subject.is(Condition::Python) {
+        ("the frames of the compiled code that crashed", "bt")
+    } else {
+        ("the variables' values", "'bt full'")
+    };
+    let is_packed = core.split('/').any(|part| PACKED.iter().any(|ending| part.ends_with(ending)));
+    let condition = if is_packed { ", once it is unpacked" } else { "" };
+    step(
+        &format!("The core file also holds {what}. gdb prints them{condition}."),
+        &format!("gdb -batch -ex {command} {} {}", word(program), word(core)),
+    )
 }
 
 fn odd_one_out(subject: &Subject<'_>) -> Option<Remark> {

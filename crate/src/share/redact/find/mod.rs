@@ -132,6 +132,7 @@ impl Finder {
             hosts::find(word, &mut private);
         }
         users::in_listing(line, &mut private);
+        private.extend(secrets::arguments(line).map(|range| Found::sure(range, Shape::Secret)));
         private.retain(|found| {
             let is_account = found.shape == Shape::User && SYSTEM_ACCOUNTS.has(&line[found.range.clone()]);
             !is_account && !found.range.is_empty() && !found.is_guess_within(&software)

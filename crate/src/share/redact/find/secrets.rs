@@ -1,5 +1,6 @@
 //! Tokens, keys and passwords: whatever looks random, and whatever is labelled as one.
 
+use crate::read::core_lines::{COMMAND_LINE, COMMAND_LINE_BYTES, CUT_SHORT};
 use crate::share::redact::kind::Shape;
 use crate::share::redact::vocabulary::{ORDINARY, is_common, is_common_phrase, parts};
 use crate::share::redact::word::{Word, has_digit, is_hex, is_number};
@@ -216,4 +217,17 @@ fn names_a_secret_key(label: Word) -> bool {
     text.ends_with("_KEY")
         || label.follows(&SORTS)
         || SORTS.iter().any(|sort| text.to_lowercase().contains(sort))
+}
+
+/// The arguments of a core file's command line, in its digest or among a finding's facts. Nobody chose to print them,
+/// and any may be a password, as after `-p`. A lone one is judged as any word is, since it would go from every line.
+pub fn arguments(line: &str) -> Option<Range<usize>> {
+    let (label, command) = line.split_at_checked(COMMAND_LINE.len())?;
+    if !label.eq_ignore_ascii_case(COMMAND_LINE)
+        || command.trim_end_matches(CUT_SHORT).chars().count() > COMMAND_LINE_BYTES
+    {
+        return None;
+    }
+    let arguments = command.split_once(' ')?.1;
+    arguments.contains(' ').then(|| line.len() - arguments.len()..line.len())
 }
