@@ -35,7 +35,7 @@ pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
         gaps.push(Statement::new(id, wording, &[]).likely(&[]));
     }
     if !lacking.is_empty() {
-        let wording = "There is no flight-recorder dump from {ranks}.";
+        let wording = "There is no usable flight-recorder dump from {ranks}.";
         gaps.push(Statement::new("dumps-lacking", wording, &[("ranks", &named(&lacking))]).proven(&[]));
     }
     gaps

@@ -1,5 +1,7 @@
 //! Follows who waits for whom to the ranks that hold the rest up. `docs/flight-recorder.md` gives the rules.
 
+use std::cmp::Ordering;
+
 use super::lineup::{At, Lineup};
 use super::waits::{Stand, sides};
 use crate::read::dump::State;
@@ -259,7 +261,7 @@ impl Search<'_> {
         }
     }
 
-    /// Walks from stand to stand until one comes again. The fewest ranks on that circle are likeliest to have strayed.
+    /// Walks from stand to stand until one comes again.
     fn circle(&mut self, is_stuck: bool) {
         let (mut path, mut next) = (Vec::new(), 0);
         while !path.contains(&next) {
@@ -270,16 +272,48 @@ impl Search<'_> {
             next = needed;
         }
         let circle: Vec<_> = path.iter().skip_while(|&&at| at != next).map(|&at| &self.stands[at]).collect();
-        let fewest = circle.iter().map(|stand| stand.ranks.len()).min();
         // Sends and receives in a batch run together, so one that is queued does not wait its turn.
         let is_true =
             |stand: &&Stand| !stand.absent.is_empty() || self.lineup.call(stand.calls[0]).is_collective();
-        let why = if circle.iter().all(is_true) { Why::Circular } else { Why::Jammed };
-        if why == Why::Circular || is_stuck {
-            for stand in circle.iter().filter(|stand| Some(stand.ranks.len()) == fewest || why == Why::Jammed)
-            {
-                self.blame(why, &stand.ranks, stand.calls[0]);
+        if circle.iter().all(is_true) {
+            let strays = strays(&circle);
+            for &at in circle.iter().flat_map(|stand| &stand.calls) {
+                let rank = self.lineup.dumps[at.dump].rank;
+                if strays.contains(rank) {
+                    self.blame_rank(Why::Circular, rank, at);
+                }
+            }
+        } else if is_stuck {
+            for stand in circle {
+                self.blame(Why::Jammed, &stand.ranks, stand.calls[0]);
             }
         }
     }
+}
+
+/// The smallest minority on a circle: ranks that skipped a call of their group's, or that made one of their own.
+fn strays(circle: &[&Stand]) -> RankSet {
+    // Where every rank has made every call, they disagree only on the order.
+    let is_any_skipped = circle.iter().any(|stand| !stand.absent.is_empty());
+    let mut minorities = Vec::new();
+    for (place, stand) in circle.iter().enumerate() {
+        let mut minority = stand.ranks.clone();
+        if !stand.absent.is_empty() {
+            let (made, next) = (stand.ranks.len() + stand.queued.len(), circle[(place + 1) % circle.len()]);
+            let skipped = next.ranks.without(&next.ranks.without(&stand.absent));
+            match stand.absent.len().cmp(&made) {
+                Ordering::Less => minority = skipped,
+                Ordering::Equal => minority.merge(&skipped),
+                Ordering::Greater => {}
+            }
+        } else if is_any_skipped {
+            continue;
+        }
+        minorities.push(minority);
+    }
+    let (fewest, mut strays) = (minorities.iter().map(RankSet::len).min(), RankSet::default());
+    for minority in minorities.iter().filter(|minority| Some(minority.len()) == fewest) {
+        strays.merge(minority);
+    }
+    strays
 }

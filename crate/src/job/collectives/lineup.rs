@@ -61,17 +61,18 @@ impl Lineup {
         dumps.dedup_by_key(|dump| dump.rank);
         if dumps.len() < count {
             warnings.push(
-                "Some ranks have several flight-recorder dumps. The latest of each was used.".to_owned(),
+                "By their names, several flight-recorder dumps are one rank's. The latest was used. If they are not, end each name with its rank.".to_owned(),
             );
         }
-        let stale = drop_stale(&mut dumps);
+        let mut everyone = RankSet::default();
+        let stale = drop_stale(&mut dumps, &mut everyone);
         if !stale.is_empty() {
             warnings.push(format!(
                 "The dumps of these ranks seem to be an earlier run's, and were left out: {}.",
                 stale.abridged(8)
             ));
         }
-        let mut lineup = Self { dumps, everyone: stale, ..Self::default() };
+        let mut lineup = Self { dumps, everyone, ..Self::default() };
         for dump in &lineup.dumps {
             lineup.dumped.insert(dump.rank);
         }
@@ -221,18 +222,27 @@ fn by_counters(dump: &Dump, id: Option<u64>, lowest: u64, furthest: u64) -> u64 
     }
 }
 
-/// A rank that dies leaves its dump of an earlier run in place. In one run, no rank is silent for two timeouts.
-fn drop_stale(dumps: &mut Vec<Dump>) -> RankSet {
-    let mut times: Vec<_> = dumps.iter().filter_map(|dump| dump.last_active).collect();
-    times.order_by(|&time| time);
-    let usual = times.get(times.len() / 2).copied().unwrap_or(0);
-    let patience = dumps.iter().map(|dump| dump.patience).max().unwrap_or(0);
+/// A run writes over only some of an earlier run's dumps: not those of ranks that die, or that it does not have.
+/// Gives the ranks of the dumps that it drops, and adds to `everyone` those that the latest run has too.
+fn drop_stale(dumps: &mut Vec<Dump>, everyone: &mut RankSet) -> RankSet {
+    fn world(dump: &Dump) -> &str {
+        dump.groups.iter().find(|group| group.is_world()).map_or("", |group| &group.members)
+    }
     let mut stale = RankSet::default();
+    let Some(latest) = dumps.iter().max_by_key(|dump| dump.last_active) else { return stale };
+    let (Some(now), latest_world) = (latest.last_active, world(latest).to_owned()) else { return stale };
+    let patience = dumps.iter().map(|dump| dump.patience).max().unwrap_or(0);
     dumps.retain(|dump| {
+        let is_other_size = !latest_world.is_empty() && !["", &latest_world].contains(&world(dump));
+        // In one run, no rank is silent for two timeouts. Size alone does not tell, since Gloo's is a guess.
+        let timeouts = if is_other_size { 1 } else { 2 };
         let is_stale =
-            patience > 0 && dump.last_active.is_some_and(|time| usual.saturating_sub(time) / 2 > patience);
+            dump.last_active.map_or(is_other_size, |time| patience > 0 && (now - time) / timeouts > patience);
         if is_stale {
             stale.insert(dump.rank);
+            if !is_other_size {
+                everyone.insert(dump.rank);
+            }
         }
         !is_stale
     });

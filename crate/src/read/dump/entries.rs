@@ -71,11 +71,14 @@ impl<'a> Entries<'a> {
     fn group_of(&mut self, fields: Value<'a>) -> Option<usize> {
         let names = fields.field("process_group");
         let name = short(names.item(0));
-        let known = self.groups.iter().position(|group| group.name == name);
-        if known.is_some() || self.groups.len() == limits::DUMP_GROUPS {
-            return known;
-        }
         let id = fields.field("pg_id").number();
+        if let Some(known) = self.groups.iter().position(|group| group.name == name) {
+            // A program that destroys its groups and starts again uses their names again, and counts from 1.
+            return (self.groups[known].id == id).then_some(known);
+        }
+        if self.groups.len() == limits::DUMP_GROUPS {
+            return None;
+        }
         self.groups.push(Group { name, description: short(names.item(1)), id, finished: 0 });
         Some(self.groups.len() - 1)
     }

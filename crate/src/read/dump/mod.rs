@@ -30,6 +30,10 @@ const TOO_LARGE: InputError = InputError::NotText {
     kind: "a flight-recorder dump past the size limit",
     advice: "record fewer calls with `TORCH_NCCL_TRACE_BUFFER_SIZE`",
 };
+const TOO_OLD: InputError = InputError::NotText {
+    kind: "a flight-recorder dump in an early format",
+    advice: "record it with PyTorch 2.4 or later",
+};
 
 /// Whether a file that starts like this is a digest, and so holds no output of the job's.
 pub fn is_digest(start: &str) -> bool {
@@ -93,6 +97,10 @@ impl Held {
             DumpForm::Json => json::read(&self.bytes, &mut tree),
         };
         let root = tree.value(root.ok_or(if tree.is_full() { TOO_LARGE } else { DAMAGED })?);
+        // It counted sends and receives as collectives, so that the ranks' numbers do not line up.
+        if root.field("entries").item(0).field("seq_id").number().is_some() {
+            return Err(TOO_OLD);
+        }
         Ok(digest::of(root, rank_in(file_name, root)))
     }
 }

@@ -59,7 +59,7 @@ fn the_redacted_log_keeps_the_verdict_and_no_names() {
 #[test]
 fn a_link_opens_with_the_same_verdict_and_advice() {
     let everyone_but = |odd: usize| (0..200).filter(|&rank| rank != odd).collect::<Vec<_>>();
-    let [mut absent, mut differing, mut circular, mut stalled] = [200; 4].map(Recorder::new);
+    let [mut absent, mut differing, mut circular, mut stalled, mut skipping] = [200; 5].map(Recorder::new);
     for job in [&mut absent, &mut differing, &mut circular] {
         job.wait(&everyone_but(77), 0, "all_reduce");
     }
@@ -71,9 +71,12 @@ fn a_link_opens_with_the_same_verdict_and_advice() {
         stalled.wait(&[77], 0, "all_reduce");
     }
     stalled.wait(&everyone_but(77), 0, "all_reduce");
+    let four = skipping.group(&[76, 77, 78, 79]);
+    skipping.wait(&[76, 78, 79], four, "all_gather");
+    skipping.wait(&(0..200).collect::<Vec<_>>(), 0, "all_reduce");
     let mut undumped = absent.pickles();
     undumped.remove(77);
-    let of_jobs = [one_absent(), absent, differing, circular, stalled].map(|job| job.pickles());
+    let of_jobs = [one_absent(), absent, differing, circular, stalled, skipping].map(|job| job.pickles());
     for (index, files) in of_jobs.into_iter().chain([undumped]).enumerate() {
         let job = folder(&if index % 2 == 0 { files } else { with_log(files, TIMEOUT) });
         let link = firstfault(&job, &["--link", "https://example.org/", "."]).out;

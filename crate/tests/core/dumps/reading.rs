@@ -58,6 +58,12 @@ fn a_pickle_that_would_call_anything_or_is_cut_short_is_refused() {
 }
 
 #[test]
+fn the_early_format_is_refused_and_not_taken_for_an_idle_rank() {
+    let dump = one_absent().dump(0).to_string().replace("collective_seq_id", "seq_id");
+    assert!(read(dump.as_bytes()).unwrap_err().to_string().contains("PyTorch 2.4"));
+}
+
+#[test]
 fn nesting_and_shared_values_cost_only_their_bytes() {
     let deep = [START, b"N", &[0x85; 500_000], b"u."].concat();
     // Each pair holds the one before it twice.

@@ -93,6 +93,59 @@ fn groups_used_in_different_orders_are_a_deadlock() {
 }
 
 #[test]
+fn a_circle_names_who_skipped_a_call_or_made_an_extra_one() {
+    for (callers, wanted) in [
+        (&[0, 1, 2][..], "deadlock by 3 for 0-2, 4-7: holdup-circle"),
+        (&[0, 1], "deadlock by 0-3 for 4-7: holdup-circle"),
+        (&[0], "deadlock by 0 for 1-7: holdup-circle"),
+    ] {
+        let mut job = Recorder::new(8);
+        let half = job.group(ALL);
+        job.call(ALL, half, "all_gather", "completed");
+        job.wait(callers, half, "all_gather");
+        job.wait(&[0, 1, 2, 3, 4, 5, 6, 7], 0, "all_reduce");
+        assert_eq!(job.verdict(), wanted);
+    }
+}
+
+#[test]
+fn what_is_left_of_an_earlier_and_larger_run_is_no_part_of_the_job() {
+    for (size, seconds_before, is_only_active) in [(16, 86_400, false), (6, 900, false), (16, 900, true)] {
+        let mut earlier = Recorder { is_only_active, ..Recorder::new(size) };
+        earlier.wait(&[4], 0, "all_reduce");
+        for entry in earlier.entries.iter_mut().flatten() {
+            entry["time_created_ns"] = json!((1_760_000_000_u64 - seconds_before) * 1_000_000_000);
+        }
+        let files = [one_absent().pickles(), earlier.pickles().split_off(4)].concat();
+        assert_eq!(verdict(&files), "hang by 2 for 0-1, 3: holdup-absent");
+    }
+}
+
+#[test]
+fn a_group_that_was_set_up_again_counts_afresh() {
+    let mut job = one_absent();
+    for own in &mut job.entries {
+        let mut former = own[0].clone();
+        (former["pg_id"], former["collective_seq_id"]) = (json!(7), json!(500));
+        own.insert(0, former);
+    }
+    assert_eq!(job.verdict(), "hang by 2 for 0-1, 3: holdup-absent");
+}
+
+#[test]
+fn a_title_does_not_say_what_a_rank_without_a_dump_did() {
+    let mut job = Recorder::new(8);
+    job.wait(&[0, 1, 2, 3, 4, 6, 7], 0, "all_reduce");
+    let mut files = job.pickles();
+    files.remove(3);
+    assert_eq!(verdict(&files), "hang by 3, 5 for 0-2, 4, 6-7: holdup-absent");
+    assert_eq!(
+        analysis(&files).report().primary().unwrap().title,
+        "Rank 5 never arrived, and the others waited"
+    );
+}
+
+#[test]
 fn a_rank_that_never_saw_its_calls_end_has_stalled() {
     let mut job = Recorder::new(4);
     for _ in 0..2 {
