@@ -198,7 +198,7 @@ fn unread_pause(strand: &Strand<'_>, seconds: &[Option<i64>]) -> Option<i64> {
         let &[Some(from), Some(to)] = times else { continue };
         let lines = rows[1].line - rows[0].line;
         if rows[0].stretch == rows[1].stretch {
-            (read_seconds, read_lines) = (read_seconds + to - from, read_lines + lines);
+            (read_seconds, read_lines) = (read_seconds + (to - from), read_lines + lines);
         } else {
             gaps.push((to - from, lines));
         }
