@@ -50,10 +50,10 @@ impl Sample {
     pub fn of_logs(job: &Job) -> Self {
         let mut sample = Self { stamps: Stamps::of(job), ..Self::default() };
         let logs = || job.files.iter().enumerate().filter(|(_, file)| file.record.is_none());
-        let total: usize = logs().map(|(_, file)| file.kept.count()).sum();
-        for (index, file) in logs() {
+        let counts: Vec<_> = logs().map(|(_, file)| file.kept.count()).collect();
+        let total: usize = counts.iter().sum();
+        for ((index, file), count) in logs().zip(counts) {
             // Each log has its share of the cap, and each of its ends has half of that.
-            let count = file.kept.count();
             let room =
                 count as u64 * limits::COMPARED_LINES as u64 / total.max(limits::COMPARED_LINES) as u64;
             let first_skipped = room as usize / 2;

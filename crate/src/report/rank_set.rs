@@ -65,6 +65,11 @@ impl RankSet {
         }
     }
 
+    /// The same after its noun: `rank 3`, or `ranks 0-2, 7`.
+    pub(crate) fn named(&self, most: usize) -> String {
+        format!("{} {}", if self.len() == 1 { "rank" } else { "ranks" }, self.abridged(most))
+    }
+
     pub(crate) fn insert(&mut self, rank: Rank) {
         match self.ranges.last_mut() {
             Some((_, last)) if last.checked_add(1) == Some(rank.0) => *last = rank.0,

@@ -90,7 +90,7 @@ fn placed(all: &Collectives, suspects: &RankSet) -> Vec<Placed> {
         });
         place(dump.rank, row, Some(call.map_or(dump.heading, |call| call.line)), waits_in.is_some());
     }
-    let lacking = lineup.everyone.without(&lineup.dumped);
+    let lacking = lineup.undumped();
     for rank in lacking.ranges().iter().flat_map(|&(first, last)| first..=last).take(crate::limits::DUMPS) {
         let needing = all.stands.iter().find(|stand| stand.undumped.contains(Rank(rank)));
         let line = needing.map_or(lineup.dumps[0].heading, |stand| lineup.call(stand.calls[0]).line);
@@ -101,7 +101,7 @@ fn placed(all: &Collectives, suspects: &RankSet) -> Vec<Placed> {
 
 /// The waits, from those for a suspect outwards.
 fn waits(all: &Collectives, suspects: &RankSet) -> Section {
-    let mut rest: Vec<_> = all.stands.iter().map(|stand| (stand, awaited(stand))).collect();
+    let mut rest: Vec<_> = all.stands.iter().map(|stand| (stand, stand.awaited())).collect();
     let (mut reached, mut rows) = (suspects.clone(), Vec::new());
     while !rest.is_empty() && rows.len() < WAITS {
         let by_suspect =
@@ -118,20 +118,13 @@ fn waits(all: &Collectives, suspects: &RankSet) -> Section {
     section
 }
 
-fn awaited(stand: &Stand) -> RankSet {
-    let mut awaited = stand.needs();
-    awaited.merge(&stand.undumped);
-    awaited
-}
-
 fn wait(stand: &Stand, needs: &RankSet, suspects: &RankSet, all: &Collectives) -> Row {
     let is_bystander = |at: &&At| !suspects.contains(all.lineup.dumps[at.dump].rank);
     let call = all.lineup.call(*stand.calls.iter().find(is_bystander).unwrap_or(&stand.calls[0]));
     let (lead, which) = describe(&stand.ranks);
     let mut detail = format!("of group `{}` {which}", all.lineup.groups[call.group].label);
     if !needs.is_empty() {
-        let noun = if needs.len() == 1 { "rank" } else { "ranks" };
-        detail = format!("{}, for {noun} {}", detail.trim_end(), needs.abridged(NAMED_RANGES));
+        detail = format!("{}, for {}", detail.trim_end(), needs.named(NAMED_RANGES));
     }
     let tone = if stand.ranks.without(suspects).is_empty() { Tone::Fault } else { Tone::Plain };
     Row {

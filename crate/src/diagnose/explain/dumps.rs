@@ -12,7 +12,7 @@ pub fn gaps(diagnosis: Diagnosis<'_>) -> Vec<Statement> {
         return gaps;
     }
     let rests_on_dumps = diagnosis.primary().is_some_and(|case| !case.has_timed_out());
-    let mut lacking = lineup.everyone.without(&lineup.dumped);
+    let mut lacking = lineup.undumped();
     let (id, wording) = match &all.holdup {
         Some(holdup) => {
             lacking = lacking.without(&holdup.suspects);

@@ -120,7 +120,7 @@ impl<'a> Stall<'a> {
 
 /// `rank 3`, or `ranks 0-2, 7`.
 pub fn named(set: &RankSet) -> String {
-    format!("{} {}", if set.len() == 1 { "rank" } else { "ranks" }, set.abridged(NAMED_RANGES))
+    set.named(NAMED_RANGES)
 }
 
 fn mismatch<'a>(timeouts: &[&'a Fold], sequence: i64) -> Vec<Call<'a>> {

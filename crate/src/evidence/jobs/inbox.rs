@@ -45,7 +45,7 @@ impl<File> Evidence<File> {
     }
 
     fn is_left_by_program(&self, log: usize) -> bool {
-        matches!(self.entries[log].role(), FileRole::Core | FileRole::Dump) || is_programs_own(self.name(log))
+        self.is_core_or_dump(log) || is_programs_own(self.name(log))
     }
 
     fn top_folder(&self) -> &str {

@@ -132,6 +132,10 @@ impl<File> Evidence<File> {
         &self.entries[entry].given.name
     }
 
+    fn is_core_or_dump(&self, entry: usize) -> bool {
+        matches!(self.entries[entry].role(), FileRole::Core | FileRole::Dump)
+    }
+
     fn is_dump(&self, entry: usize) -> bool {
         self.entries[entry].role() == FileRole::Dump
     }
@@ -159,8 +163,7 @@ impl<File> Evidence<File> {
             }
         }
         // The number in a core's name is a pid, and in a dump's a rank.
-        let is_unnumbered = |at: usize| matches!(self.entries[at].role(), FileRole::Core | FileRole::Dump);
-        others.extend(places.iter().filter(|&&at| is_unnumbered(at) && !self.entries[at].is_added));
+        others.extend(places.iter().filter(|&&at| self.is_core_or_dump(at) && !self.entries[at].is_added));
         others.sort_unstable();
         // A file that all the tasks of an array write to goes with the last.
         let whole: Vec<_> = jobs.numbered.keys().copied().filter(|number| number.task.is_none()).collect();

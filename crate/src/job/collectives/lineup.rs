@@ -87,6 +87,10 @@ impl Lineup {
         &self.dumps[at.dump].calls[at.call]
     }
 
+    pub fn undumped(&self) -> RankSet {
+        self.everyone.without(&self.dumped)
+    }
+
     pub fn dump_of(&self, rank: Rank) -> Option<usize> {
         self.dumps.binary_search_by_key(&rank, |dump| dump.rank).ok()
     }

@@ -94,8 +94,7 @@ impl Job {
             self.cited.keep(Nature::Fault, span.file, span.first_line, text_around(span).next()?.1);
         }
         // A title that says what ranks did cannot speak for those without a dump.
-        let undumped = lineup.everyone.without(&lineup.dumped);
-        let seen = holdup.suspects.without(&undumped);
+        let seen = holdup.suspects.without(&lineup.undumped());
         let titled = if seen.is_empty() { &holdup.suspects } else { &seen };
         let noun = if titled.len() == 1 { "Rank" } else { "Ranks" };
         event.add_fact("suspects", &format!("{noun} {}", titled.abridged(TITLE_RANGES)));

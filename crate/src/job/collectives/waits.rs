@@ -3,7 +3,7 @@
 //! A rank's program runs ahead of its GPU, so it may have many unfinished calls. It stands at the oldest.
 
 use super::lineup::{At, Lineup};
-use crate::read::dump::{Call, State};
+use crate::read::dump::{BATCH_END, Call, State};
 use crate::report::{Rank, RankSet};
 use crate::text::Order;
 
@@ -103,6 +103,13 @@ impl Stand {
         needs.merge(&self.queued);
         needs
     }
+
+    /// Those, and the ranks with none.
+    pub fn awaited(&self) -> RankSet {
+        let mut awaited = self.needs();
+        awaited.merge(&self.undumped);
+        awaited
+    }
 }
 
 /// The ranks that made one and the same call.
@@ -123,7 +130,7 @@ pub fn sides(lineup: &Lineup, at: At) -> Vec<Side> {
         let Some(own) = lineup.find(member.dump, call.group, call.number) else { continue };
         let (made, rank) = (lineup.call(own), lineup.dumps[member.dump].rank);
         // A batch does not say what is in it.
-        if made.operation == "coalesced" {
+        if made.operation == BATCH_END {
             continue;
         }
         let is_same = |side: &Side| {

@@ -1,11 +1,8 @@
 //! A dump's calls, each with its true state. The recorded one is often out of date.
 
-use super::State;
 use super::tree::Value;
+use super::{BATCH_END, State, is_collective};
 use crate::limits;
-
-/// The entry that closes a batch. It alone is ever marked as completed.
-const BATCH_END: &str = "coalesced";
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
@@ -56,7 +53,7 @@ impl<'a> Entries<'a> {
     fn add(&mut self, fields: Value<'a>) {
         let title = short(fields.field("profiling_name"));
         let operation = title.split_once(':').map_or(title, |(_, operation)| operation);
-        let is_collective = !operation.starts_with("send") && !operation.starts_with("recv");
+        let is_collective = is_collective(operation);
         let number = fields.field(if is_collective { "collective_seq_id" } else { "p2p_seq_id" }).number();
         let (Some(number), Some(group)) = (number, self.group_of(fields)) else { return };
         let state = match fields.field("state").text() {

@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::{MARK, State};
+use super::{MARK, State, is_collective};
 use crate::limits;
 use crate::read::Transcript;
 use crate::report::{Rank, RankSet, Span};
@@ -155,7 +155,7 @@ impl GroupLine {
 
 impl Call {
     pub fn is_collective(&self) -> bool {
-        !self.operation.starts_with("send") && !self.operation.starts_with("recv")
+        is_collective(&self.operation)
     }
 
     /// Its operation, whichever of PyTorch's functions led to it.

@@ -21,6 +21,8 @@ use crate::text::{base_name, cut};
 
 /// What each line of a digest says first, but for frames.
 pub const MARK: &str = "flight recorder: ";
+/// The entry that closes a batch. It alone is ever marked as completed.
+pub const BATCH_END: &str = "coalesced";
 
 const DAMAGED: InputError = InputError::NotText {
     kind: "a flight-recorder dump that is cut short, damaged or more than plain data",
@@ -40,6 +42,10 @@ pub fn is_digest(start: &str) -> bool {
     let unlabelled =
         start.strip_prefix("[rank").and_then(|rest| cut(rest, "]: ")).map_or(start, |(_, rest)| rest);
     unlabelled.starts_with(MARK)
+}
+
+fn is_collective(operation: &str) -> bool {
+    !operation.starts_with("send") && !operation.starts_with("recv")
 }
 
 /// How far a call had got.

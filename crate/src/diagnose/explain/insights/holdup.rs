@@ -21,8 +21,7 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
         .collect();
     let mut indirect = RankSet::default();
     for stand in &all.stands {
-        let mut involved = stand.needs();
-        involved.merge(&stand.undumped);
+        let mut involved = stand.awaited();
         involved.merge(&stand.ranks);
         if !involved.meets(&holdup.suspects) && !stand.needs().is_empty() {
             indirect.merge(&stand.ranks);
