@@ -56,7 +56,7 @@ pub mod internal {
     pub use crate::job::Document;
     pub use crate::pasted::{Pasted, scheduler_ids};
     pub use crate::read::origin::display_text;
-    pub use crate::read::{Decoder, Piece};
+    pub use crate::read::{Ahead, Batches, Behind, Decoder, Log, LogReader, Piece, Reports, Stretch};
     pub use crate::text::{base_name, counted, shell_word};
     pub use crate::trail::{Sieve, Trail};
 

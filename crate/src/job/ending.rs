@@ -1,28 +1,14 @@
 //! Takes in the end of a file: its passages, where its tail begins, and what in it is worth reading.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use super::{File, Fold, Job};
 use crate::evidence::Record;
 use crate::knowledge::Nature;
 use crate::limits;
+use crate::read::progress::Follower;
 use crate::read::scan::Before;
-use crate::read::{Closed, Ending, Keeper, Recogniser, Rows, Transcript};
-
-/// The last lines of the current file that reports took. They close out of order, so there is room to spare.
-#[derive(Default)]
-pub struct Claims(VecDeque<(u64, Nature)>);
-
-impl Claims {
-    const MOST: usize = 4 * limits::SCORED_LINES;
-
-    pub fn note(&mut self, transcript: &Transcript, nature: Nature) {
-        self.0.extend(transcript.numbers().map(|number| (number, nature)));
-        if self.0.len() > 2 * Self::MOST {
-            self.0.drain(..self.0.len() - Self::MOST);
-        }
-    }
-}
+use crate::read::{Ending, Keeper, Log, Recogniser, Rows};
 
 impl File {
     /// How many lines of ordinary output lie between two lines, up to [`limits::WORK_LINES`].
@@ -46,28 +32,40 @@ impl File {
 }
 
 impl Job {
-    /// `end` is the text before the end of the current file, whose reports have all been closed.
-    pub fn end_file(&mut self, end: Before<'_>, recogniser: &Recogniser) {
-        let index = self.files.len() - 1;
-        if !self.files[index].is_digest {
-            self.read_ending(index, end, recogniser);
+    /// Takes what is left of the current file, whose reports have all been closed.
+    pub fn end_file(&mut self, log: &mut Log, recogniser: &Recogniser) {
+        let (index, ending, readings) = (self.files.len() - 1, log.ending.take(), log.readings.take());
+        let (file, form, end) = (&mut self.files[index], &log.form, log.end());
+        (file.record, file.has_gaps, file.lines) = (form.record, form.has_gaps, log.scanner.lines_ended());
+        file.is_digest = form.is_digest;
+        if let Some(sample) = &form.sample {
+            self.note_labels(&mut sample.lines(), end.splitter());
         }
-        self.claims = Claims::default();
-        self.keep_end(end);
+        if let Some(ending) = ending {
+            self.take_ending(ending, end, recogniser);
+        }
+        self.keep_ends(log);
         if self.cited.is_whole {
             for (number, raw) in end.lines() {
                 self.cited.keep_whole(index, number, raw);
             }
         }
+        if let Some(mut readings) = readings {
+            // A file that was read beside the earlier ones could not know that they would use up the budget.
+            if self.follows_briefly() && !log.is_brief {
+                readings = Follower::new(recogniser.knowledge.clone(), true).finish(end);
+            }
+            self.take_readings(&readings, &recogniser.knowledge);
+        }
     }
 
-    fn read_ending(&mut self, index: usize, end: Before<'_>, recogniser: &Recogniser) {
-        let mut claims = BTreeMap::new();
-        for (line, nature) in std::mem::take(&mut self.claims).0 {
-            let known = claims.entry(line).or_insert(nature);
-            *known = nature.min(*known);
-        }
-        let ending = Ending::of(end.lines(), &claims, recogniser, end);
+    /// Whether progress is now followed only at the end of a file.
+    pub fn follows_briefly(&self) -> bool {
+        self.progress.bytes_read >= limits::PROGRESS_JOB_BYTES
+    }
+
+    fn take_ending(&mut self, ending: Ending, end: Before<'_>, recogniser: &Recogniser) {
+        let index = self.files.len() - 1;
         let earlier = self.before_early_stop(ending.first_line, recogniser, end).unwrap_or_default();
         let is_kernels = |fold: &Fold| {
             fold.last.file == index
@@ -81,7 +79,7 @@ impl Job {
             if let Some((number, raw)) = transcript.lines().next() {
                 rows.mark(&mut event, raw, &mut end.lines().skip_while(|(line, _)| *line >= number));
             }
-            self.closed(&mut event, &transcript);
+            self.fold_in(&mut event, &transcript);
         }
         self.files[index].work = ending.work;
         self.files[index].alarming = ending.alarming;

@@ -2,8 +2,8 @@
 
 use super::Job;
 use crate::limits;
+use crate::read::Log;
 use crate::read::origin::{Margin, Splitter};
-use crate::read::scan::Before;
 
 /// Of what is left of the job's budget, each end of a file may take one part in this many.
 const SHARES: usize = 8;
@@ -15,9 +15,6 @@ pub struct Kept {
     end: String,
     /// The number of the first line of `end`.
     end_line: u64,
-    /// How many bytes each of them may have.
-    room: usize,
-    is_cut: bool,
     margin: Margin,
 }
 
@@ -48,36 +45,21 @@ impl Kept {
 }
 
 impl Job {
-    /// Sets aside room for the current file, whose lines have this margin.
-    pub fn begin_keeping(&mut self, margin: Margin) {
+    /// Keeps the start and the end of the file that has just been read.
+    pub(super) fn keep_ends(&mut self, log: &Log) {
         let room = ((limits::COMPARED_JOB_BYTES - self.kept_bytes) / SHARES).min(limits::COMPARED_BYTES);
-        if let Some(file) = self.files.last_mut() {
-            file.kept = Kept { room, margin, ..Kept::default() };
-        }
-    }
-
-    /// Takes the next text of the current file.
-    pub fn keep_start(&mut self, text: &str) {
-        let Some(file) = self.files.last_mut().filter(|file| !file.kept.is_cut) else { return };
+        // The lines of one with gaps cannot be numbered by counting them.
+        let Some(file) = self.files.last_mut().filter(|file| !file.has_gaps) else { return };
         let kept = &mut file.kept;
-        let left = kept.room - kept.start.len();
-        kept.start.push_str(&text[..text.floor_char_boundary(left)]);
-        if text.len() > left {
-            kept.is_cut = true;
-            kept.start.truncate(kept.start.rfind('\n').map_or(0, |end| end + 1));
-        }
-    }
-
-    pub(super) fn keep_end(&mut self, end: Before<'_>) {
-        let Some(file) = self.files.last_mut() else { return };
-        let kept = &mut file.kept;
-        if file.has_gaps {
-            // Its lines cannot be numbered by counting them.
-            *kept = Kept::default();
-        } else if kept.is_cut {
-            let (known, mut left, mut lines) = (kept.start.lines().count() as u64, kept.room, Vec::new());
+        kept.margin = log.scanner.margin.clone();
+        if log.start.len() <= room {
+            kept.start = log.start.clone();
+        } else {
+            let start = &log.start[..log.start.floor_char_boundary(room)];
+            kept.start = start[..start.rfind('\n').map_or(0, |end| end + 1)].to_owned();
+            let (known, mut left, mut lines) = (kept.start.lines().count() as u64, room, Vec::new());
             kept.end_line = file.lines + 1;
-            for (number, line) in end.lines() {
+            for (number, line) in log.end().lines() {
                 if number <= known || line.len() >= left {
                     break;
                 }
@@ -88,7 +70,6 @@ impl Job {
             lines.reverse();
             kept.end = lines.join("\n");
         }
-        kept.start.shrink_to_fit();
         self.kept_bytes += kept.start.len() + kept.end.len();
     }
 }

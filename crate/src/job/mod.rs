@@ -45,7 +45,7 @@ use crate::knowledge::{Cue, Knowledge, Nature, Topic};
 use crate::limits;
 use crate::read::origin::Splitter;
 use crate::read::stack::MemoryMap;
-use crate::read::{Closed, Event, Keeper, Recorded, Transcript, Who, entries};
+use crate::read::{Closed, Event, Keeper, Recorded, RowCount, Transcript, Who, entries};
 use crate::report::{Inventory, RankSet, Span};
 use crate::text::Order;
 
@@ -117,16 +117,24 @@ pub struct Job {
     kept_bytes: usize,
     roster: roster::Roster,
     labels: identity::LabelEvidence,
-    claims: ending::Claims,
+    rows: RowCount,
 }
 
 impl Closed for Job {
-    fn closed(&mut self, event: &mut Event, transcript: &Transcript) {
+    #[inline]
+    fn closed(&mut self, mut event: Box<Event>, transcript: &Transcript) {
+        self.fold_in(&mut event, transcript);
+    }
+}
+
+impl Job {
+    #[inline]
+    fn fold_in(&mut self, event: &mut Event, transcript: &Transcript) {
         event.extent.span.file = self.files.len().saturating_sub(1);
         if let Some(row) = &mut event.recorded {
+            self.rows.count(row, event.gist.nature);
             row.file = event.extent.span.file;
         }
-        self.claims.note(transcript, event.gist.nature);
         if event.rule.meaning.tells == Some(Topic::Dump) {
             return self.take_dump(event, transcript);
         }
@@ -181,15 +189,13 @@ impl Closed for Job {
         }
         fold.add(event, file_rank);
     }
-}
 
-impl Job {
     pub fn begin_file(&mut self, name: &str, who: Who) {
         self.files.push(File { name: name.to_owned(), who, ..File::default() });
     }
 
     /// Looks for ranks in a stretch of the current file.
-    pub fn note_labels(&mut self, lines: &mut dyn Iterator<Item = &str>, splitter: Splitter) {
+    fn note_labels(&mut self, lines: &mut dyn Iterator<Item = &str>, splitter: Splitter) {
         if self.files.len() <= limits::ROSTER_FILES {
             self.roster.note(lines, splitter);
         }

@@ -1,8 +1,9 @@
 //! From a log's bytes to [`Event`]s: what its lines say, with no regard to the rest of the job.
 //!
-//! A [`Decoder`] makes text. Its [`Head`] shows any [`Container`] or margin to take off, and `scan` passes over the ordinary output in it. `origin` says who printed each line
-//! that is left. The [`Router`] brings that line to the report that it continues, or asks the [`Recogniser`] what
-//! it opens: one of the `formats` written in Rust, or the `signature` of a rule. The [`Ending`] is what none of them claimed.
+//! A [`LogReader`] takes one file through these steps. A [`Decoder`] makes text. Its [`Head`] shows any [`Container`] or
+//! margin to take off, and `scan` passes over the ordinary output in it. `origin` says who printed each line that is left.
+//! The `router` brings that line to the report that it continues, or asks the [`Recogniser`] what it opens: one of the
+//! `formats` written in Rust, or the `signature` of a rule. The [`Ending`] is what none of them claimed.
 
 mod amd_trace;
 mod container;
@@ -17,6 +18,7 @@ mod formats;
 pub mod gpu_codes;
 mod head;
 mod learning;
+mod log;
 pub mod origin;
 pub mod progress;
 mod recogniser;
@@ -41,9 +43,10 @@ pub use formats::python_frame;
 pub use formats::{FALLBACKS, FORMATS};
 pub use head::Head;
 pub use learning::margin_of;
+pub use log::{Ahead, Batches, Behind, Log, LogReader, Reports, Stretch, Terms};
 pub use recogniser::Recogniser;
-pub use recorded::{JobId, Keeper, Moment, Recorded, Rows};
-pub use router::{Closed, Router, Transcript};
+pub use recorded::{JobId, Keeper, Moment, Recorded, RowCount, Rows};
+pub use router::{Closed, Transcript};
 
 /// How the line starts that says of a log that it is redacted. It is no output of the job's.
 pub const NOTICE_MARK: &str = "[firstfault]";

@@ -26,6 +26,11 @@ impl Block {
     }
 
     #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
     pub fn not(self) -> Self {
         Self(!self.0)
     }

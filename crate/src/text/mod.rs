@@ -15,7 +15,7 @@ pub use figures::{figure, rough_duration};
 pub use hasher::KeyHasher;
 pub use memo::Memo;
 pub use order::Order;
-pub use printed::{is_plain, shown, strip};
+pub use printed::{is_plain, shown, strip, strip_lines};
 
 pub const MONTHS: [&str; 12] = [
     "January",

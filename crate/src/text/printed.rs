@@ -6,7 +6,7 @@ use std::str::Chars;
 
 use anstyle_parse::{DefaultCharAccumulator, Parser, Perform};
 
-use super::bytes::{Block, all_within, find_from};
+use super::bytes::{Block, all_within, find, find_from};
 use super::is_disruptive;
 
 /// Collects what a terminal would print, dropping escape sequences and control characters.
@@ -52,6 +52,7 @@ pub fn shown(raw: &str) -> Cow<'_, str> {
 }
 
 /// Appends `raw` without colour codes, no-break spaces or control characters other than tab and CR.
+#[inline]
 pub fn strip(mut raw: &str, into: &mut String) {
     let mut printed = Printed { text: into, is_past: false };
     // The parser takes one byte at a time, so it gets only the sequences that are not plain colour codes.
@@ -70,6 +71,22 @@ pub fn strip(mut raw: &str, into: &mut String) {
     printed.text.push_str(raw);
 }
 
+/// [`strip`]s each of many lines, and keeps the line feeds between them.
+#[inline]
+pub fn strip_lines(mut raw: &str, into: &mut String) {
+    while let Some(at) = find_from(raw.as_bytes(), 0, |block| is_unusual(block).and(block.is(b'\n').not())) {
+        let (plain, rest) = raw.split_at(at);
+        into.push_str(plain);
+        raw = after_colour(rest).unwrap_or_else(|| {
+            let (line, later) = rest.split_at(find(rest.as_bytes(), 0, b'\n').unwrap_or(rest.len()));
+            strip(line, into);
+            later
+        });
+    }
+    into.push_str(raw);
+}
+
+#[inline]
 fn after_colour(text: &str) -> Option<&str> {
     let rest = text.strip_prefix("\x1b[")?;
     rest[rest.bytes().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?..].strip_prefix('m')
@@ -115,6 +132,13 @@ mod tests {
             let mut printed = Printed { text: &mut slow, is_past: false };
             raw.bytes().for_each(|byte| parser.advance(&mut printed, byte));
             prop_assert_eq!(quick, slow);
+        }
+
+        #[test]
+        fn strips_many_lines_as_it_does_each(raw in "(?:[a-m0-9;\\[\\] ]{1,9}|[\x1b\x07\r\né\u{a0}]|\x1b\\[){0,20}") {
+            let mut together = String::new();
+            strip_lines(&raw, &mut together);
+            prop_assert_eq!(together, raw.split('\n').map(shown).collect::<Vec<_>>().join("\n"));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Track;
 use crate::job::Job;
 use crate::knowledge::Knowledge;
 use crate::read::origin::{Line, without_prefixes};
-use crate::read::{Closed, Event, Transcript};
+use crate::read::{Event, Transcript};
 
 impl Job {
     /// `tracks` are those of the current file, the first to go wrong first.
@@ -22,6 +22,6 @@ impl Job {
         event.add_fact("state", blow_up.state);
         let mut transcript = Transcript::default();
         transcript.push(shown.line, &shown.text);
-        self.closed(&mut event, &transcript);
+        self.fold_in(&mut event, &transcript);
     }
 }

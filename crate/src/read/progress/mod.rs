@@ -82,7 +82,9 @@ impl Follower {
         }
     }
 
-    pub fn finish(self) -> Readings {
+    /// Takes the text before the end of the file.
+    pub fn finish(mut self, end: Before<'_>) -> Readings {
+        self.read(end, true);
         self.readings
     }
 

@@ -90,14 +90,31 @@ fn is_from_driver(event: &Event) -> bool {
     event.gist.class == Some(Class::HardwareFault) && event.words.headline.contains("NVRM: ")
 }
 
-/// Finds the rows among a job's reports.
+/// How many rows have been read, of a file or of a job.
+#[derive(Default)]
+pub struct RowCount {
+    troubles: usize,
+    /// Counted apart, so that the jobs that worked cannot crowd out those that failed.
+    completions: usize,
+}
+
+impl RowCount {
+    /// Counts a row. One past the limit is left unread.
+    pub fn count(&mut self, row: &mut Recorded, nature: Nature) {
+        let read = if nature == Nature::Completed { &mut self.completions } else { &mut self.troubles };
+        *read += 1;
+        if *read > limits::RECORD_ROWS {
+            *row = Recorded { is_slurms: row.is_slurms, is_unread: true, ..Recorded::blank(row.keeper) };
+        }
+    }
+}
+
+/// Finds the rows among a file's reports.
 #[derive(Default)]
 pub struct Rows {
     /// What the whole of the current file is.
     pub record: Option<Record>,
-    troubles: usize,
-    /// Counted apart, so that the jobs that worked cannot crowd out those that failed.
-    completions: usize,
+    read: RowCount,
     table: scheduler::Table,
 }
 
@@ -109,16 +126,11 @@ impl Rows {
     /// Marks the report if its first line, `raw`, is a row.
     pub fn mark(&mut self, event: &mut Event, raw: &str, above: Above<'_, '_>) {
         let Some(keeper) = Keeper::of(event, raw, self.record) else { return };
-        let read =
-            if event.gist.nature == Nature::Completed { &mut self.completions } else { &mut self.troubles };
-        *read += 1;
         let mut row = Recorded::blank(keeper);
         row.is_slurms = event.rule.shows.contains(&Software::Slurm);
+        self.read.count(&mut row, event.gist.nature);
         let is_row = match keeper {
-            _ if *read > limits::RECORD_ROWS => {
-                row.is_unread = true;
-                keeper == Keeper::Kernel || (keeper == Keeper::Table && row.is_slurms)
-            }
+            _ if row.is_unread => keeper == Keeper::Kernel || (keeper == Keeper::Table && row.is_slurms),
             Keeper::Kernel => {
                 kernel::read(&mut row, event, raw, above);
                 true

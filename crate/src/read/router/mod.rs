@@ -1,14 +1,17 @@
 //! Brings each line to the open report that it continues, or opens a new one.
 
+mod claims;
+mod closed;
 mod open_reports;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
+pub use closed::{Closed, Transcript};
 use open_reports::{Author, Offer, OpenReports};
-pub use open_reports::{Closed, Transcript};
 
 use super::format::Context;
 use super::origin::{Labels, Line, Mark};
@@ -16,6 +19,7 @@ use super::recorded::Rows;
 use super::scan::{Before, Search};
 use super::surroundings::Surroundings;
 use super::{Recogniser, amd_trace};
+use crate::knowledge::Nature;
 use crate::limits;
 use crate::text::Memo;
 
@@ -24,17 +28,27 @@ const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 60..=400;
 /// About how wide a tool's own prefix is.
 const MARK_WIDTH: usize = 16;
 
-/// Turns lines into events, and hands those to `out`.
-pub struct Router<Out> {
-    pub out: Out,
+/// Turns one file's lines into events.
+pub struct Router {
     pub recogniser: Arc<Recogniser>,
     reports: OpenReports,
     opened_by_rule: FxHashMap<usize, u32>,
     half: Option<Box<FirstHalf>>,
     trigger_ids: Memo<Vec<usize>>,
     /// Whether to be handed lines without a trigger too. Tests check that it changes nothing.
-    pub reads_every_line: bool,
+    reads_every_line: bool,
     pub rows: Rows,
+}
+
+/// A line, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Printed<'a> {
+    pub line: &'a Line<'a>,
+    /// The line of the file that it is, or is a part of.
+    pub raw: &'a str,
+    pub before: Before<'a>,
+    /// The openers that have a trigger in it, if they are known already.
+    pub triggered: Option<&'a [usize]>,
 }
 
 /// A line that nothing understood, perhaps because its end was wrapped onto the next.
@@ -46,16 +60,6 @@ struct FirstHalf {
     host: Option<CompactString>,
 }
 
-/// One try at understanding a line.
-#[derive(Clone, Copy)]
-struct Attempt<'a> {
-    line: &'a Line<'a>,
-    raw: &'a str,
-    before: Before<'a>,
-    /// What has been joined to the start of the line.
-    half: Option<&'a FirstHalf>,
-}
-
 #[derive(PartialEq, Eq)]
 enum Understood {
     Yes,
@@ -64,11 +68,10 @@ enum Understood {
     No,
 }
 
-impl<Out: Closed> Router<Out> {
-    pub fn new(recogniser: Arc<Recogniser>, out: Out) -> Self {
+impl Router {
+    pub fn new(recogniser: Arc<Recogniser>, reads_every_line: bool) -> Self {
         Self {
-            out,
-            reads_every_line: recogniser.needs_every_line(),
+            reads_every_line: reads_every_line || recogniser.needs_every_line(),
             reports: OpenReports::new(recogniser.knowledge.clone()),
             recogniser,
             opened_by_rule: FxHashMap::default(),
@@ -79,68 +82,82 @@ impl<Out: Closed> Router<Out> {
     }
 
     /// Whether lines without a trigger are wanted too.
+    #[inline]
     pub fn wants_every_line(&self) -> bool {
         self.reads_every_line || !self.reports.is_empty() || self.half.is_some()
     }
 
-    pub fn end_file(&mut self) {
-        self.half = None;
-        self.reports.close_all(&mut self.out);
+    /// Closes every report, and gives the nature of the one that took each of the last lines.
+    pub fn end_file(&mut self, out: &mut dyn Closed) -> BTreeMap<u64, Nature> {
+        self.reports.close_all(out);
+        self.reports.claims.by_line()
     }
 
-    /// Takes the next line, which is `raw` or a part of it.
-    pub fn route(&mut self, line: &Line<'_>, raw: &str, before: Before<'_>, search: &mut Search) {
-        self.reports.tick(&mut self.out);
+    /// Takes the next line.
+    #[inline]
+    pub fn route(&mut self, printed: &Printed<'_>, search: &mut Search, out: &mut dyn Closed) {
+        self.reports.tick(out);
         let half = self.half.take();
         let was_reading = !self.reports.is_empty();
-        let attempt = Attempt { line, raw, before, half: None };
-        let understood = self.understand(&attempt, search);
-        if understood == Understood::Yes {
+        let (line, understood) = (printed.line, self.understand(printed, None, search, out));
+        if understood == Understood::Yes || half.is_some_and(|half| self.join(&half, printed, search, out)) {
             return;
-        }
-        if let Some(half) = half
-            && half.number < line.number
-            && line.labels.is_empty()
-        {
-            let labels = Labels { host: half.host.as_deref(), ..half.labels };
-            // A terminal wraps anywhere, and a mailer at a space.
-            for gap in ["", " "] {
-                let text = [&half.text, gap, line.text].concat();
-                let joined =
-                    Attempt { line: &Line { text: &text, labels, ..*line }, half: Some(&half), ..attempt };
-                if self.understand(&joined, search) == Understood::Yes {
-                    return;
-                }
-            }
         }
         let width = line.text.len() + if line.labels.mark == Mark::None { 0 } else { MARK_WIDTH };
         if (understood == Understood::Nearly || was_reading) && WRAP_WIDTHS.contains(&width) {
             let (labels, host) = (line.labels.without_host(), line.labels.host.map(Into::into));
-            let (text, raw) = (line.text.to_owned(), raw.to_owned());
+            let (text, raw) = (line.text.to_owned(), printed.raw.to_owned());
             self.half = Some(Box::new(FirstHalf { text, raw, number: line.number, labels, host }));
         }
     }
 
-    /// Continues or opens a report.
+    /// Tries a line as the end of the one before, and gives whether it is.
     #[inline]
-    fn understand(&mut self, attempt: &Attempt<'_>, search: &mut Search) -> Understood {
-        let Attempt { line, raw, before, half } = *attempt;
-        let context = &Context::new(&self.recogniser, before);
-        if self.reports.offer(&Offer { line, raw, is_retry: half.is_some(), context }, &mut self.out) {
-            return Understood::Yes;
+    fn join(
+        &mut self,
+        half: &FirstHalf,
+        printed: &Printed<'_>,
+        search: &mut Search,
+        out: &mut dyn Closed,
+    ) -> bool {
+        let line = printed.line;
+        if half.number >= line.number || !line.labels.is_empty() {
+            return false;
         }
-        self.open(attempt, search)
+        let labels = Labels { host: half.host.as_deref(), ..half.labels };
+        // A terminal wraps anywhere, and a mailer at a space.
+        ["", " "].into_iter().any(|gap| {
+            let text = [&half.text, gap, line.text].concat();
+            let joined =
+                Printed { line: &Line { text: &text, labels, ..*line }, triggered: None, ..*printed };
+            self.understand(&joined, Some(half), search, out) == Understood::Yes
+        })
+    }
+
+    /// Continues or opens a report. `half` is what has been joined to the start of the line.
+    #[inline]
+    fn understand(
+        &mut self,
+        printed: &Printed<'_>,
+        half: Option<&FirstHalf>,
+        search: &mut Search,
+        out: &mut dyn Closed,
+    ) -> Understood {
+        let context = &Context::new(&self.recogniser, printed.before);
+        let offer = Offer { line: printed.line, raw: printed.raw, is_retry: half.is_some(), context };
+        if self.reports.offer(&offer, out) { Understood::Yes } else { self.open(printed, half, search, out) }
     }
 
     /// The rest of [`understand`](Self::understand), which most lines of a report do not get to.
-    #[inline(never)]
+    #[inline]
     fn open(
         &mut self,
-        &Attempt { line, raw, before, half }: &Attempt<'_>,
+        &Printed { line, raw, before, triggered }: &Printed<'_>,
+        half: Option<&FirstHalf>,
         search: &mut Search,
+        out: &mut dyn Closed,
     ) -> Understood {
-        let context = &Context::new(&self.recogniser, before);
-        let (reports, out) = (&mut self.reports, &mut self.out);
+        let (context, reports) = (&Context::new(&self.recogniser, before), &mut self.reports);
         if let Some(number) = line.labels.number.or(line.labels.rank)
             && reports.unlabelled_expects_numbered_lines()
         {
@@ -154,7 +171,8 @@ impl<Out: Closed> Router<Out> {
                 return Understood::Yes;
             }
         }
-        let triggered = self.trigger_ids.of(line.text, |ids| *ids = search.ids_in(line.text));
+        let triggered =
+            triggered.unwrap_or_else(|| self.trigger_ids.of(line.text, |ids| search.put_ids(line.text, ids)));
         let found = self.recogniser.recognise(triggered, line, context);
         // A version was read from each half already.
         let version = if half.is_some() { None } else { found.version };

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::claims::Claims;
+use super::{Closed, Transcript};
 use crate::knowledge::Knowledge;
 use crate::limits;
 use crate::read::event::Event;
@@ -25,44 +27,6 @@ impl Author {
             (None, None) => Self::UNLABELLED,
         }
     }
-}
-
-/// The raw lines of one report, in case it turns out to be worth citing.
-#[derive(Clone, Default)]
-pub struct Transcript {
-    text: String,
-    /// Each line's number, and where it ends in `text`.
-    ends: Vec<(u64, usize)>,
-}
-
-impl Transcript {
-    pub fn push(&mut self, number: u64, raw: &str) {
-        if self.ends.last().is_none_or(|&(last, _)| last < number)
-            && self.text.len() < limits::TRANSCRIPT_BYTES
-        {
-            self.text.push_str(&raw[..raw.floor_char_boundary(limits::LINE_BYTES / 4)]);
-            self.ends.push((number, self.text.len()));
-        }
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = (u64, &str)> {
-        let starts = [0].into_iter().chain(self.ends.iter().map(|&(_, end)| end));
-        self.ends.iter().zip(starts).map(|(&(number, end), start)| (number, &self.text[start..end]))
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = u64> {
-        self.ends.iter().map(|&(number, _)| number)
-    }
-
-    fn clear(&mut self) {
-        self.text.clear();
-        self.ends.clear();
-    }
-}
-
-/// Receives each report when it is complete.
-pub trait Closed {
-    fn closed(&mut self, event: &mut Event, transcript: &Transcript);
 }
 
 struct Open {
@@ -121,12 +85,13 @@ pub struct OpenReports {
     /// The labelled authors that printed last, newest first.
     recent: Vec<Author>,
     spare: Spare,
+    pub claims: Claims,
 }
 
 impl OpenReports {
     pub fn new(knowledge: Arc<Knowledge>) -> Self {
-        let (by_author, recent, spare) = Default::default();
-        Self { knowledge, by_author, count: 0, clock: 0, next_sweep: 0, recent, spare }
+        let (by_author, recent, spare, claims) = Default::default();
+        Self { knowledge, by_author, count: 0, clock: 0, next_sweep: 0, recent, spare, claims }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -143,7 +108,7 @@ impl OpenReports {
         opener: usize,
         opened: Opened,
         transcript: Transcript,
-        out: &mut impl Closed,
+        out: &mut dyn Closed,
     ) {
         let Opened { event, reader } = opened;
         let Some(reader) = reader else { return self.deliver(event, transcript, out) };
@@ -166,7 +131,7 @@ impl OpenReports {
 
     /// Moves the clock on by one line, and closes reports whose process has fallen silent.
     #[inline]
-    pub fn tick(&mut self, out: &mut impl Closed) {
+    pub fn tick(&mut self, out: &mut dyn Closed) {
         if self.is_empty() {
             return;
         }
@@ -180,7 +145,7 @@ impl OpenReports {
 
     /// Offers a line to the reports that it may belong to, and returns whether one took it.
     #[inline]
-    pub fn offer(&mut self, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
+    pub fn offer(&mut self, offer: &Offer<'_>, out: &mut dyn Closed) -> bool {
         match Author::of(&offer.line.labels) {
             Author::UNLABELLED if !self.is_empty() && !self.recent.is_empty() => {
                 self.offer_widely(offer, out)
@@ -191,7 +156,7 @@ impl OpenReports {
 
     /// An unlabelled line may be from any of the processes that printed last.
     #[inline(never)]
-    fn offer_widely(&mut self, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
+    fn offer_widely(&mut self, offer: &Offer<'_>, out: &mut dyn Closed) -> bool {
         let touched = |author: &Author| self.by_author.get(author)?.iter().map(|open| open.touched).max();
         self.recent.retain(|author| touched(author).is_some());
         let mut authors: Vec<_> = self.recent.iter().rev().copied().chain([Author::UNLABELLED]).collect();
@@ -212,7 +177,7 @@ impl OpenReports {
         self.newest(Author::UNLABELLED).is_some_and(|open| open.reader.expects_numbered_lines())
     }
 
-    pub fn close_all(&mut self, out: &mut impl Closed) {
+    pub fn close_all(&mut self, out: &mut dyn Closed) {
         self.clock += 1;
         self.close_idle(0, out);
     }
@@ -221,7 +186,7 @@ impl OpenReports {
         self.by_author.get(&author)?.last()
     }
 
-    fn offer_to(&mut self, author: Author, offer: &Offer<'_>, out: &mut impl Closed) -> bool {
+    fn offer_to(&mut self, author: Author, offer: &Offer<'_>, out: &mut dyn Closed) -> bool {
         let Some(reports) = self.by_author.get_mut(&author) else { return false };
         let (line, mut taken) = (offer.line, false);
         let mut is_over = [false; limits::OPEN_REPORTS_OF_ONE];
@@ -261,7 +226,7 @@ impl OpenReports {
         &mut self,
         author: Author,
         is_over: [bool; limits::OPEN_REPORTS_OF_ONE],
-        out: &mut impl Closed,
+        out: &mut dyn Closed,
     ) {
         let Some(mut reports) = self.by_author.remove(&author) else { return };
         let mut is_over = is_over.into_iter();
@@ -292,7 +257,7 @@ impl OpenReports {
     }
 
     #[inline(never)]
-    fn close_idle(&mut self, lines: u64, out: &mut impl Closed) {
+    fn close_idle(&mut self, lines: u64, out: &mut dyn Closed) {
         let mut idle = Vec::new();
         self.by_author.retain(|_, reports| {
             idle.extend(reports.extract_if(.., |open| self.clock - open.touched > lines));
@@ -309,17 +274,18 @@ impl OpenReports {
         }
     }
 
-    fn close(&mut self, mut open: Open, out: &mut impl Closed) {
+    fn close(&mut self, mut open: Open, out: &mut dyn Closed) {
         self.count -= 1;
         if open.reader.finish(&mut open.event, &self.knowledge) {
             self.deliver(open.event, open.transcript, out);
         }
     }
 
-    fn deliver(&mut self, mut event: Box<Event>, transcript: Transcript, out: &mut impl Closed) {
+    fn deliver(&mut self, mut event: Box<Event>, transcript: Transcript, out: &mut dyn Closed) {
         event.stacks.finish();
         event.settle();
-        out.closed(&mut event, &transcript);
+        self.claims.note(&transcript, event.gist.nature);
+        out.closed(event, &transcript);
         self.spare.keep_transcript(transcript);
     }
 }

@@ -7,19 +7,21 @@
 mod before;
 mod filter;
 mod literal;
+mod search;
 mod triggers;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::{memchr, memchr_iter, memchr3, memrchr};
+use memchr::{memchr, memchr_iter, memrchr};
 
 pub use before::Before;
-pub use triggers::{Search, Triggers};
+pub use search::Search;
+pub use triggers::Triggers;
 
 use super::origin::Margin;
 use crate::limits::{LINE_BYTES, LOOKBACK_BYTES};
 use crate::text::bytes::find;
-use crate::text::strip;
 
 /// With a line that straddles one, the text since the last milestone is still within reach.
 const MILESTONE_BYTES: u64 = LOOKBACK_BYTES as u64 / 2;
@@ -45,7 +47,6 @@ pub struct Scanner {
     dropped: u64,
     next_milestone: u64,
     search: Search,
-    stripped: String,
     lines_ended: u64,
     /// The first and last line of each run that was omitted.
     gaps: Vec<(u64, u64)>,
@@ -64,7 +65,6 @@ impl Scanner {
             dropped: 0,
             next_milestone: MILESTONE_BYTES,
             search,
-            stripped: String::new(),
             lines_ended: 0,
             gaps: Vec::new(),
             met_long_line: false,
@@ -92,8 +92,15 @@ impl Scanner {
         &self.buffer[self.unseen..]
     }
 
-    /// Scans what has been appended.
-    pub fn scan(&mut self, consumer: &mut impl Consumer) {
+    /// How much of the file's text has been appended.
+    pub fn text_appended(&self) -> u64 {
+        self.offset_of(self.buffer.len())
+    }
+
+    /// Scans what has been appended. `quiet` is any run of whole lines in it that is known to hold no trigger.
+    pub fn scan(&mut self, quiet: Range<u64>, consumer: &mut impl Consumer) {
+        let index = |offset: u64| (offset + 1).saturating_sub(self.dropped) as usize;
+        let quiet = index(quiet.start)..index(quiet.end);
         while self.unseen < self.buffer.len() {
             // No line that begins and ends within such a piece can be overlong.
             let milestone = (self.next_milestone - self.dropped) as usize;
@@ -104,7 +111,7 @@ impl Scanner {
             let piece = &self.buffer.as_bytes()[self.unseen..end];
             if let Some((first, last)) = memchr(b'\n', piece).zip(memrchr(b'\n', piece)) {
                 self.hand_on_overflow(self.unseen + first, consumer);
-                self.scan_lines(self.unseen + last + 1, consumer);
+                self.scan_lines(self.unseen + last + 1, &quiet, consumer);
             }
             self.hand_on_overflow(end, consumer);
             self.search.adapt_to(&self.buffer.as_bytes()[..end]);
@@ -116,11 +123,10 @@ impl Scanner {
         }
     }
 
-    /// Ends a last line that lacks its LF.
-    pub fn end_line(&mut self, consumer: &mut impl Consumer) {
+    /// Appends the LF that a last line lacks.
+    pub fn end_line(&mut self) {
         if !self.buffer.ends_with('\n') {
             self.buffer.push('\n');
-            self.scan(consumer);
         }
     }
 
@@ -136,35 +142,40 @@ impl Scanner {
     }
 
     /// The text before the next line.
+    #[inline]
     pub fn before(&self) -> Before<'_> {
-        Before::new(&self.buffer[..self.start], self.offset(), self.lines_ended, &self.gaps, &self.margin)
+        let offset = self.offset_of(self.start);
+        Before::new(&self.buffer[..self.start], offset, self.lines_ended, &self.gaps, &self.margin)
     }
 
     /// The line feed that the buffer begins with is not the file's.
-    fn offset(&self) -> u64 {
-        self.dropped + self.start as u64 - 1
+    #[inline]
+    fn offset_of(&self, index: usize) -> u64 {
+        self.dropped + index as u64 - 1
     }
 
     /// Scans the whole lines up to `end`.
-    fn scan_lines(&mut self, end: usize, consumer: &mut impl Consumer) {
-        let mut next_escape = 0;
+    fn scan_lines(&mut self, end: usize, quiet: &Range<usize>, consumer: &mut impl Consumer) {
         while self.start < end {
-            let bytes = &self.buffer.as_bytes()[..end];
-            let mut is_wanted = consumer.wants_every_line();
-            if !is_wanted {
-                if next_escape < self.start {
-                    next_escape = first_escape(&bytes[self.start..]).map_or(end, |at| self.start + at);
+            if !consumer.wants_every_line() {
+                let is_known = quiet.contains(&self.start);
+                let stop = if is_known {
+                    quiet.end
+                } else if self.start < quiet.start {
+                    quiet.start
+                } else {
+                    end
+                };
+                let lines = &self.buffer[self.start..stop.min(end)];
+                let passed = if is_known { lines.len() } else { self.search.quiet_length(lines) };
+                self.lines_ended += memchr_iter(b'\n', &lines.as_bytes()[..passed]).count() as u64;
+                self.start += passed;
+                if passed == lines.len() {
+                    continue;
                 }
-                let clean = &bytes[self.start..next_escape];
-                let whole = &clean[..memrchr(b'\n', clean).unwrap_or(0)];
-                let trigger = self.search.first_in(whole);
-                let passed = &clean[..trigger.unwrap_or(clean.len())];
-                is_wanted = trigger.is_some();
-                self.lines_ended += memchr_iter(b'\n', passed).count() as u64;
-                self.start += memrchr(b'\n', passed).map_or(0, |at| at + 1);
             }
-            let Some(line_end) = find(bytes, self.start, b'\n') else { break };
-            self.hand_on(line_end, is_wanted, consumer);
+            let Some(line_end) = find(self.buffer.as_bytes(), self.start, b'\n') else { break };
+            self.hand_on(line_end, consumer);
             self.start = line_end + 1;
             self.lines_ended += 1;
         }
@@ -175,40 +186,20 @@ impl Scanner {
         while line_end - self.start > LINE_BYTES {
             let most = &self.buffer[self.start..self.buffer.floor_char_boundary(self.start + LINE_BYTES)];
             let end = self.start + memrchr(b'\r', most.as_bytes()).map_or(most.len(), |at| at + 1);
-            self.hand_on(end, consumer.wants_every_line(), consumer);
+            if consumer.wants_every_line() || self.search.finds_in_line(&self.buffer[self.start..end]) {
+                self.hand_on(end, consumer);
+            }
             self.start = end;
             self.met_long_line = true;
         }
     }
 
-    /// Hands on the text up to `end`, if it is known to be wanted or turns out to hold a trigger.
+    /// Hands on the text up to `end`.
     #[inline(always)]
-    fn hand_on(&mut self, end: usize, is_wanted: bool, consumer: &mut impl Consumer) {
-        if is_wanted || self.has_trigger(end) {
-            let before = Before::new(
-                &self.buffer[..self.start],
-                self.offset(),
-                self.lines_ended,
-                &self.gaps,
-                &self.margin,
-            );
-            consumer.line(self.lines_ended + 1, &self.buffer[self.start..end], before, &mut self.search);
-        }
+    fn hand_on(&mut self, end: usize, consumer: &mut impl Consumer) {
+        let (earlier, rest) = self.buffer.split_at(self.start);
+        let before =
+            Before::new(earlier, self.offset_of(self.start), self.lines_ended, &self.gaps, &self.margin);
+        consumer.line(self.lines_ended + 1, &rest[..end - self.start], before, &mut self.search);
     }
-
-    #[inline(never)]
-    fn has_trigger(&mut self, end: usize) -> bool {
-        let mut text = &self.buffer[self.start..end];
-        if first_escape(text.as_bytes()).is_some() {
-            self.stripped.clear();
-            strip(text, &mut self.stripped);
-            text = &self.stripped;
-        }
-        self.search.first_in(text.as_bytes()).is_some()
-    }
-}
-
-/// Colour codes, no-break spaces and NULs may hide a trigger.
-fn first_escape(text: &[u8]) -> Option<usize> {
-    memchr3(0x1b, 0xc2, 0, text)
 }

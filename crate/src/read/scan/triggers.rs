@@ -2,7 +2,7 @@
 //!
 //! Each literal has a five-byte anchor. Wherever that lies in the text, one of its two four-byte windows
 //! starts at an even offset, so only even offsets go through the [`Filter`]. A window that passes is compared
-//! with the literals that own it, which costs as much as a hundred that do not. So a [`Search`] that keeps
+//! with the literals that own it, which costs as much as a hundred that do not. So a [`Search`](super::Search) that keeps
 //! comparing in vain moves each anchor to the part of its literal that this text has least of.
 
 use std::sync::Arc;
@@ -11,15 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::filter::{Filter, window_at};
 use super::literal::Literal;
-
-/// Vain comparisons before the anchors first move. They cost about what moving them does.
-const FIRST_PATIENCE: u32 = 1 << 13;
-/// Patience doubles each time, in case nothing can be gained, up to this.
-const MOST_PATIENCE: u32 = 1 << 19;
-/// New anchors are chosen by this many strips of recent text, spread out so as to meet each kind of line in it.
-const STRIPS: usize = 128;
-const STRIP_BYTES: usize = 256;
-const RECENT_BYTES: usize = 1 << 20;
 
 /// A set of literals, each with an id. Where they are anchored changes only the speed.
 pub struct Triggers {
@@ -67,20 +58,35 @@ impl Triggers {
         Self { filter: Filter::new(owners.keys().copied(), generation), literals, owners, generation }
     }
 
-    /// The ids of all literals in `text`, in ascending order.
-    pub fn ids_in(&self, text: &str) -> Vec<usize> {
-        self.ids_counting(text, &mut 0)
+    /// The same literals, each anchored at the part of it that `sample` has least of.
+    pub(super) fn fitted_to(&self, sample: &[u8]) -> Self {
+        Self::anchored(self.literals.clone(), sample, self.generation + 1)
     }
 
-    fn ids_counting(&self, text: &str, misses: &mut u32) -> Vec<usize> {
+    /// The ids of all literals in `text`, in ascending order.
+    #[inline]
+    pub fn ids_in(&self, text: &str) -> Vec<usize> {
         let mut ids = Vec::new();
+        self.put_ids(text, &mut 0, &mut ids);
+        ids
+    }
+
+    /// The same, in place of what `ids` holds. Comparisons in vain are added to `misses`.
+    #[inline]
+    pub(super) fn put_ids(&self, text: &str, misses: &mut u32, ids: &mut Vec<usize>) {
+        ids.clear();
         self.search(text.as_bytes(), misses, &mut |id| {
             ids.push(id);
             false
         });
         ids.sort_unstable();
         ids.dedup();
-        ids
+    }
+
+    /// A position within the first line of `text` that holds a literal.
+    #[inline]
+    pub(super) fn first_in(&self, text: &[u8], misses: &mut u32) -> Option<usize> {
+        self.search(text, misses, &mut |_| true)
     }
 
     /// Calls `found` with the id of each literal in turn, until it returns true.
@@ -104,42 +110,6 @@ impl Triggers {
     }
 }
 
-/// A search through one long text, which fits its triggers to that text as it goes.
-pub struct Search {
-    triggers: Arc<Triggers>,
-    misses: u32,
-    patience: u32,
-}
-
-impl Search {
-    pub fn new(triggers: Arc<Triggers>) -> Self {
-        Self { triggers, misses: 0, patience: FIRST_PATIENCE }
-    }
-
-    /// A position within the first line of `text` that holds a literal.
-    pub fn first_in(&mut self, text: &[u8]) -> Option<usize> {
-        self.triggers.search(text, &mut self.misses, &mut |_| true)
-    }
-
-    /// As [`Triggers::ids_in`].
-    pub fn ids_in(&mut self, text: &str) -> Vec<usize> {
-        self.triggers.ids_counting(text, &mut self.misses)
-    }
-
-    /// Moves the anchors, if that is due, away from what is common in the text that was just searched.
-    pub fn adapt_to(&mut self, recent: &[u8]) {
-        if self.misses >= self.patience {
-            let Triggers { literals, generation, .. } = &*self.triggers;
-            let recent = &recent[recent.len().saturating_sub(RECENT_BYTES)..];
-            let stretches = recent.chunks(STRIP_BYTES.max(recent.len() / STRIPS));
-            let sample: Vec<u8> =
-                stretches.flat_map(|stretch| stretch.iter().take(STRIP_BYTES)).copied().collect();
-            self.triggers = Arc::new(Triggers::anchored(literals.clone(), &sample, generation + 1));
-            (self.misses, self.patience) = (0, MOST_PATIENCE.min(2 * self.patience));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -155,16 +125,6 @@ mod tests {
     }
 
     #[test]
-    fn moves_its_anchors_off_a_common_word() {
-        let mut search = Search::new(Arc::new(Triggers::new([("error in setup", 0)])));
-        let text = "relative error 1e-9\n".repeat(10_000);
-        assert_eq!((search.first_in(text.as_bytes()), search.misses), (None, 10_000));
-        search.adapt_to(text.as_bytes());
-        assert_eq!((search.first_in(text.as_bytes()), search.misses), (None, 0));
-        assert!(search.first_in(b"an error in setup").is_some());
-    }
-
-    #[test]
     fn compares_nothing_within_a_run_of_blanks() {
         let literals = Triggers::new([("Bus error", 0), ("a bcdef", 1)]).literals;
         let moved = Triggers::anchored(literals, b"Bus  us error bcdef", 1);
@@ -176,9 +136,9 @@ mod tests {
 
         #[test]
         fn finds_what_a_plain_search_finds(literals in prop::collection::vec("[ab]{5,8}", 1..6), text in "[abc]{0,120}") {
-            let triggers = Arc::new(Triggers::new(literals.iter().map(String::as_str).zip(0..)));
+            let triggers = Triggers::new(literals.iter().map(String::as_str).zip(0..));
             let expected: Vec<_> = (0..literals.len()).filter(|&id| text.contains(&literals[id])).collect();
-            prop_assert_eq!(Search::new(triggers.clone()).first_in(text.as_bytes()).is_some(), !expected.is_empty());
+            prop_assert_eq!(triggers.first_in(text.as_bytes(), &mut 0).is_some(), !expected.is_empty());
             prop_assert_eq!(triggers.ids_in(&text), expected);
         }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 
-use firstfault::internal::evidence::{Evidence, Member, Pace, Place, Visitor, walk};
+use firstfault::internal::evidence::{Entry, Evidence, Member, Pace, Place, Visitor, walk};
 
 use super::{Origin, now};
 
@@ -16,21 +16,13 @@ pub fn read_each(evidence: &Evidence<Origin>, places: &[usize], take: &mut Take<
     let mut by_archive = BTreeMap::<_, BTreeMap<usize, usize>>::new();
     for &at in places {
         let entry = &evidence.entries[at];
-        let flow = match &entry.place {
-            _ if let Some(digest) = entry.digest() => take(at, Ok(&mut digest.text.as_bytes())),
-            Place::Itself => lend(entry.given.file.stream(), at, take),
-            Place::Held(bytes) => take(at, Ok(&mut &bytes[..])),
-            Place::Nowhere => take(at, Err(io::ErrorKind::NotFound.into())),
-            Place::Member(ordinal) => {
-                let archive = match &entry.given.file {
-                    Origin::Disk(path) => Some(path),
-                    _ => None,
-                };
-                by_archive.entry(archive).or_default().insert(*ordinal, at);
-                continue;
-            }
-        };
-        if flow.is_break() {
+        if let Some(ordinal) = ordinal_in_archive(entry) {
+            let archive = match &entry.given.file {
+                Origin::Disk(path) => Some(path),
+                _ => None,
+            };
+            by_archive.entry(archive).or_default().insert(ordinal, at);
+        } else if lend(stream_of(entry), at, take).is_break() {
             return;
         }
     }
@@ -47,6 +39,24 @@ pub fn read_each(evidence: &Evidence<Origin>, places: &[usize], take: &mut Take<
         {
             return;
         }
+    }
+}
+
+/// Where an entry is in its archive, if it can be read only from there.
+pub fn ordinal_in_archive(entry: &Entry<Origin>) -> Option<usize> {
+    match entry.place {
+        Place::Member(ordinal) if entry.digest().is_none() => Some(ordinal),
+        _ => None,
+    }
+}
+
+/// The bytes of any other entry.
+pub fn stream_of(entry: &Entry<Origin>) -> io::Result<Box<dyn Read + '_>> {
+    match &entry.place {
+        _ if let Some(digest) = entry.digest() => Ok(Box::new(digest.text.as_bytes())),
+        Place::Itself => entry.given.file.stream(),
+        Place::Held(bytes) => Ok(Box::new(&bytes[..])),
+        Place::Nowhere | Place::Member(_) => Err(io::ErrorKind::NotFound.into()),
     }
 }
 

@@ -3,6 +3,7 @@
 mod contents;
 mod cores;
 mod gather;
+mod logs;
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -24,6 +25,7 @@ use firstfault::{Analyser, Analysis, Site};
 pub use contents::read_each;
 pub use cores::digest_cores;
 pub use gather::{Origin, admit_bytes, admit_file, gather, last_written};
+pub use logs::Onlooker;
 
 use crate::{good, parallel};
 
@@ -36,20 +38,6 @@ pub fn read_site(path: &Path) -> Result<Site, String> {
     let text = fs::read_to_string(path).map_err(|error| about(path, &error))?;
     Site::parse(&text).map_err(|error| about(path, &error))
 }
-
-/// Sees each log's bytes as they are analysed, since a pipe cannot be read again.
-pub trait Onlooker {
-    /// The log is the entry at this place.
-    fn begin_file(&mut self, _at: usize, _is_pipe: bool) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn see(&mut self, _bytes: &[u8]) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Onlooker for () {}
 
 /// All the files that were given, and which job among them is wanted.
 pub struct Ticket {
@@ -226,21 +214,9 @@ fn read_logs(
     if let Some(id) = job.id() {
         analyser.name_job(&id);
     }
-    read_each(evidence, &job.logs, &mut |at, stream| {
-        let entry = &evidence.entries[at];
-        let read = stream.and_then(|stream| {
-            analyser.begin_file(&entry.given.name).map_err(io::Error::other)?;
-            onlooker.begin_file(at, entry.given.file.is_pipe())?;
-            each_chunk(stream, |chunk| {
-                analyser.feed(chunk).map_err(io::Error::other)?;
-                onlooker.see(chunk)
-            })
-        });
-        if let Err(error) = read.and(analyser.end_file().map_err(io::Error::other)) {
-            refused += usize::from(evidence::is_refusal(&error));
-            troubles.push(trouble(entry, &error));
-        }
-        ControlFlow::Continue(())
+    logs::read(&mut analyser, evidence, &job.logs, onlooker, &mut |at, error| {
+        refused += usize::from(evidence::is_refusal(&error));
+        troubles.push(trouble(&evidence.entries[at], &error));
     });
     let finished = analyser.finish();
     match (troubles.first(), finished) {

@@ -1,0 +1,33 @@
+//! Which of a file's last lines reports took, so that its ending is read from the others.
+
+use std::collections::BTreeMap;
+
+use super::Transcript;
+use crate::knowledge::Nature;
+use crate::limits;
+
+/// Reports close out of order, so there is room to spare.
+const MOST: usize = 4 * limits::SCORED_LINES;
+
+#[derive(Default)]
+pub struct Claims(Vec<(u64, Nature)>);
+
+impl Claims {
+    #[inline]
+    pub fn note(&mut self, transcript: &Transcript, nature: Nature) {
+        self.0.extend(transcript.numbers().map(|number| (number, nature)));
+        if self.0.len() > 2 * MOST {
+            self.0.drain(..self.0.len() - MOST);
+        }
+    }
+
+    /// The gravest nature of the reports that took each line.
+    pub fn by_line(&self) -> BTreeMap<u64, Nature> {
+        let mut claims = BTreeMap::new();
+        for &(line, nature) in &self.0 {
+            let known = claims.entry(line).or_insert(nature);
+            *known = nature.min(*known);
+        }
+        claims
+    }
+}
