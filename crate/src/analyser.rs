@@ -175,6 +175,7 @@ impl Analyser {
     }
 
     /// The current file's reader, and the job. Text that comes before any `begin_file` is a file too.
+    #[inline]
     fn current(&mut self) -> (&mut LogReader, &mut Job) {
         let file = self.file.take().unwrap_or_else(|| {
             self.add_file(UNNAMED);

@@ -111,7 +111,9 @@ impl Unprintable {
         for c in text.chars().take(Self::SAMPLE_CHARS - self.sampled) {
             self.sampled += 1;
             // NUL is not counted: a crashed node leaves runs of it in real logs.
-            self.found += usize::from(c.is_control() && !"\0\t\n\r\x08\x0c\x1b".contains(c));
+            self.found += usize::from(
+                c.is_control() && !matches!(c, '\0' | '\t' | '\n' | '\r' | '\x08' | '\x0c' | '\x1b'),
+            );
         }
     }
 

@@ -73,6 +73,7 @@ impl Fold {
     }
 
     /// `file_rank` is the rank that the name of the event's file gives.
+    #[inline]
     pub fn add(&mut self, event: &Event, file_rank: Option<Rank>) {
         let who = &event.source.who;
         self.count += 1;
@@ -86,6 +87,7 @@ impl Fold {
     }
 
     /// Remembers the line of the ranks that `event` is about to add. Gives how much of `room` that took.
+    #[inline]
     pub fn note_rank_lines(&mut self, event: &Event, file_rank: Option<Rank>, room: usize) -> usize {
         let (source, span) = (&event.source, event.extent.span);
         let Some(rank) = source.who.rank.or(source.who.label).or(file_rank) else { return 0 };
@@ -133,6 +135,7 @@ impl Fold {
         self.processes.len() == PROCESSES
     }
 
+    #[inline]
     fn add_span(&mut self, span: Span) {
         self.last = self.last.max(span);
         if let Err(at @ ..REPEAT_SPANS) = self.spans.binary_search(&span) {
@@ -141,6 +144,7 @@ impl Fold {
         }
     }
 
+    #[inline]
     fn add_process(&mut self, who: &Who, span: Span, count: u64) {
         if self.hosts.len() < PROCESSES {
             self.hosts.extend(who.host.clone());
@@ -158,6 +162,7 @@ impl Fold {
     }
 }
 
+#[inline]
 pub fn add_ranks(set: &mut RankSet, rank: Option<Rank>, more: &RankSet) {
     if set.ranges().len() < limits::RANK_RANGES {
         if let Some(rank) = rank {

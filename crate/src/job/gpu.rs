@@ -40,6 +40,7 @@ pub enum Side {
 
 impl Touched {
     /// One report's access, if it names a block.
+    #[inline]
     pub fn by(event: &Event) -> Option<Self> {
         let Block { size, offset, freed } = event.memory.block?;
         let width = event.memory.access.and_then(|access| access.size).unwrap_or(1);
@@ -52,11 +53,13 @@ impl Touched {
         Some(Self { start, size, freed, side, low: offset, high: offset, count: 1, first: event.extent.span })
     }
 
+    #[inline]
     pub fn is_same_place(&self, other: &Self) -> bool {
         (self.start, self.size, self.freed, self.side) == (other.start, other.size, other.freed, other.side)
     }
 
     /// Takes in `other`'s accesses, by their offsets from this buffer.
+    #[inline]
     pub fn absorb(&mut self, other: &Self) {
         let shift = other.start.wrapping_sub(self.start).cast_signed();
         self.low = self.low.min(other.low.saturating_add(shift));
@@ -67,6 +70,7 @@ impl Touched {
 }
 
 impl GpuSummary {
+    #[inline]
     pub fn add(&mut self, event: &Event) {
         let Some(thread) = event.gpu.thread else { return };
         if self.threads.len() < GPU_THREADS {
@@ -88,6 +92,7 @@ impl GpuSummary {
         }
     }
 
+    #[inline]
     fn widen(&mut self, (low, high): (GpuThread, GpuThread)) {
         let each = |a: GpuThread, b: GpuThread, pick: fn(u32, u32) -> u32| GpuThread {
             block: [0, 1, 2].map(|axis| pick(a.block[axis], b.block[axis])),
@@ -97,6 +102,7 @@ impl GpuSummary {
         self.bounds = Some((each(lowest, low, u32::min), each(highest, high, u32::max)));
     }
 
+    #[inline]
     fn touch(&mut self, new: &Touched) {
         if let Some(known) = self.touched.iter_mut().find(|known| known.is_same_place(new)) {
             known.absorb(new);

@@ -10,6 +10,7 @@ use crate::text::{KeyHasher, stable_words};
 /// Address space randomisation keeps these bits, which tell nameless frames apart.
 const WITHIN_PAGE: u64 = 0xfff;
 
+#[inline]
 fn hash_kind(event: &Event) -> KeyHasher {
     let mut hasher = KeyHasher::default();
     (Arc::as_ptr(&event.rule), event.gist.nature, event.gist.class, event.codes.signal_number())
@@ -24,6 +25,7 @@ pub fn coarse(event: &Event) -> u64 {
 }
 
 /// The same for reports that differ only in process, thread, addresses and other numbers.
+#[inline]
 pub fn fine(event: &Event) -> u64 {
     let mut hasher = hash_kind(event);
     (event.extent.mixed, event.extent.cut_off, event.gist.is_logged_low).hash(&mut hasher);

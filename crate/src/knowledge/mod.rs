@@ -138,6 +138,7 @@ impl Knowledge {
     }
 
     /// The rule that a format written in Rust reports under.
+    #[inline]
     pub fn rule(&self, id: &str) -> Arc<Rule> {
         self.tables.without_pattern.get(id).unwrap_or_else(|| panic!("no pack has the rule {id}")).clone()
     }
@@ -156,6 +157,7 @@ impl Knowledge {
         self.library_of(frame).is_some_and(|library| library.shows.contains(&software))
     }
 
+    #[inline]
     pub fn signal(&self, number: u32) -> Option<Arc<Signal>> {
         self.tables.signals.iter().find(|signal| signal.number == number).cloned()
     }

@@ -42,6 +42,7 @@ pub struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
+    #[inline]
     pub fn get(&self, index: usize) -> Option<&'a str> {
         self.text.get(self.spans.get(index)?.clone()?)
     }
@@ -86,6 +87,7 @@ impl Pattern {
         self.groups(text).is_some()
     }
 
+    #[inline]
     pub fn groups<'a>(&self, text: &'a str) -> Option<Groups<'a>> {
         // A pattern that no text gets past is never compiled.
         if self.runner.get().is_none() && !self.may_match(text) {

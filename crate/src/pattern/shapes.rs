@@ -59,6 +59,7 @@ impl Shapes {
 }
 
 /// A digit before `x` stays, so that the `0x` of nearly every pattern need not set 0 apart.
+#[inline]
 fn write_shape(text: &[u8], stand_ins: &[u8; 10], shape: &mut Vec<u8>) {
     text.clone_into(shape);
     for start in (0..text.len()).step_by(64) {

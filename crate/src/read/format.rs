@@ -30,13 +30,14 @@ pub fn literals(texts: &[&str]) -> Vec<String> {
 pub struct Context<'a> {
     pub knowledge: &'a Knowledge,
     pub recogniser: &'a Recogniser,
-    pub before: Before<'a>,
+    pub before: &'a Before<'a>,
     /// Whether the line is a message found inside another.
     pub is_wrapped: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(recogniser: &'a Recogniser, before: Before<'a>) -> Self {
+    #[inline]
+    pub fn new(recogniser: &'a Recogniser, before: &'a Before<'a>) -> Self {
         Self { knowledge: &recogniser.knowledge, recogniser, before, is_wrapped: false }
     }
 
@@ -57,6 +58,7 @@ impl<'a> Context<'a> {
     }
 
     /// An event under one of the packs' rules that have no pattern.
+    #[inline]
     pub fn event(&self, rule_id: &str, line: &Line<'_>) -> Event {
         Event::new(self.knowledge.rule(rule_id), line, self.knowledge)
     }
@@ -71,6 +73,7 @@ pub struct Opened {
 }
 
 impl Opened {
+    #[inline]
     pub fn whole(event: Event) -> Option<Self> {
         Some(Self { event: Box::new(event), reader: None })
     }
@@ -94,6 +97,7 @@ pub enum Read {
 }
 
 impl Read {
+    #[inline]
     pub fn taken_if(taken: bool) -> Self {
         if taken { Self::Taken } else { Self::Foreign }
     }

@@ -21,7 +21,8 @@ pub fn margin_of(head: &str, recogniser: &Recogniser) -> Margin {
     if proposals.is_empty() {
         return Margin::default();
     }
-    let context = Context::new(recogniser, Before::default());
+    let before = Before::default();
+    let context = Context::new(recogniser, &before);
     let clarity_behind = |margin: &Margin| {
         let (mut splitter, mut total) = (Splitter::behind(margin.clone()), 0);
         for raw in &plain {

@@ -8,8 +8,8 @@ use super::format::{Context, Format, Opened};
 use super::formats::{FALLBACKS, FORMATS};
 use super::origin::Line;
 use super::scan::Triggers;
-use super::signature;
-use crate::knowledge::{Knowledge, Nature, Rule, Scope, Trait, Versioned};
+use super::{gpu_codes, signature};
+use crate::knowledge::{GpuError, Knowledge, Nature, Rule, Scope, Trait, Versioned};
 use crate::report::Class;
 
 /// Something that may know a line.
@@ -17,7 +17,8 @@ enum Opener {
     /// An index into the table of versions.
     Version(usize),
     Rule(Arc<Rule>),
-    Format(&'static Format),
+    /// An index for [`format_at`].
+    Format(usize),
 }
 
 /// Every rule and format, in order of precedence, behind one set of triggers.
@@ -29,6 +30,8 @@ pub struct Recogniser {
     untriggered: Vec<usize>,
     /// Those of the entries for any envelope's message, which must not stop the scan.
     message_triggers: Triggers,
+    /// The texts of the GPU errors, with their indices.
+    gpu_error_texts: Triggers,
 }
 
 /// What a line turned out to be.
@@ -48,7 +51,7 @@ impl Recogniser {
                 Opener::Version(index) => {
                     (Cow::from(knowledge.tables.versioned[*index].pattern.required()), &mut on_lines)
                 }
-                Opener::Format(format) => ((format.triggers)(&knowledge).into(), &mut on_lines),
+                Opener::Format(format) => ((format_at(*format).triggers)(&knowledge).into(), &mut on_lines),
                 Opener::Rule(rule) => {
                     let Some(literals) = rule.matcher.triggers() else {
                         untriggered.push(id);
@@ -63,18 +66,21 @@ impl Recogniser {
             all.push((literals, id));
         }
         let (triggers, message_triggers) = (Arc::new(set_of(&on_lines)), set_of(&in_messages));
-        Self { knowledge, openers, triggers, untriggered, message_triggers }
+        let gpu_error_texts = gpu_codes::texts_of(&knowledge);
+        Self { knowledge, openers, triggers, untriggered, message_triggers, gpu_error_texts }
     }
 
     pub fn triggers(&self) -> Arc<Triggers> {
         self.triggers.clone()
     }
 
+    #[inline]
     pub fn needs_every_line(&self) -> bool {
         !self.untriggered.is_empty()
     }
 
     /// `triggered` are the openers that have a trigger in the line.
+    #[inline]
     pub(super) fn recognise(
         &self,
         triggered: &[usize],
@@ -92,7 +98,7 @@ impl Recogniser {
                 Opener::Rule(rule) if rule.matcher.scope == Scope::Line => {
                     signature::open(rule, line, context)
                 }
-                Opener::Format(format) => (format.open)(line, context),
+                Opener::Format(format) => (format_at(*format).open)(line, context),
                 Opener::Version(index) if found.version.is_none() => {
                     found.version = version_event(&self.knowledge.tables.versioned[*index], line, context);
                     None
@@ -108,6 +114,7 @@ impl Recogniser {
     }
 
     /// What knows the `message` in `envelope` better.
+    #[inline]
     fn cause(&self, envelope: &Event, message: &Line<'_>, context: &Context<'_>) -> Option<Event> {
         let mut ids = self.triggers.ids_in(message.text);
         ids.extend(self.untriggered.iter().copied().chain(self.message_triggers.ids_in(message.text)));
@@ -117,7 +124,9 @@ impl Recogniser {
             Opener::Rule(rule) if may_stand_in(rule, envelope, context) => {
                 signature::open(rule, message, &inner)
             }
-            Opener::Format(format) if format.reads_messages => (format.open)(message, context),
+            Opener::Format(format) if format_at(*format).reads_messages => {
+                (format_at(*format).open)(message, context)
+            }
             _ => None,
         });
         causes.find(|cause| explains(&cause.event, envelope)).map(|cause| *cause.event)
@@ -125,6 +134,15 @@ impl Recogniser {
 }
 
 impl Context<'_> {
+    /// As [`gpu_codes::error_in`], without a search for each error in turn.
+    pub fn gpu_error_in(&self, text: &str) -> Option<Arc<GpuError>> {
+        gpu_codes::error_among(
+            text,
+            self.knowledge,
+            &mut self.recogniser.gpu_error_texts.ids_in(text).into_iter(),
+        )
+    }
+
     /// The report that `line` would open.
     pub fn report_at(&self, line: &Line<'_>) -> Option<Event> {
         let triggered = self.recogniser.triggers.ids_in(line.text);
@@ -132,6 +150,7 @@ impl Context<'_> {
     }
 
     /// Lets a rule that knows `message` take over the event that wraps it. Returns whether one did.
+    #[inline]
     pub fn refine(&self, event: &mut Event, message: &Line<'_>) -> bool {
         let Some(cause) = self.recogniser.cause(event, message, self) else { return false };
         event.adopt_cause(cause);
@@ -178,8 +197,15 @@ fn openers(knowledge: &Knowledge) -> Vec<Opener> {
         tier.push(Opener::Rule(rule.clone()));
     }
     let versions = (0..knowledge.tables.versioned.len()).map(Opener::Version);
-    let (formats, fallbacks) = (FORMATS.map(Opener::Format), FALLBACKS.map(Opener::Format));
+    let formats = (0..FORMATS.len()).map(Opener::Format);
+    let fallbacks = (FORMATS.len()..FORMATS.len() + FALLBACKS.len()).map(Opener::Format);
     versions.chain(local).chain(formats).chain(specific).chain(fallbacks).chain(vague).collect()
+}
+
+/// The fallbacks follow the formats. An opener holds no pointer to one, so that `site/feed` gets to compile it.
+#[inline]
+fn format_at(index: usize) -> &'static Format {
+    FORMATS.get(index).copied().unwrap_or_else(|| FALLBACKS[index - FORMATS.len()])
 }
 
 fn set_of(literals: &[(Cow<'_, [String]>, usize)]) -> Triggers {
@@ -187,6 +213,7 @@ fn set_of(literals: &[(Cow<'_, [String]>, usize)]) -> Triggers {
 }
 
 /// An envelope within an envelope is followed one level only, and only if it can say more.
+#[inline]
 fn may_stand_in(rule: &Arc<Rule>, envelope: &Event, context: &Context<'_>) -> bool {
     let says_no_more = rule.is(Trait::Vague)
         || rule.meaning.class == Some(Class::Abort)

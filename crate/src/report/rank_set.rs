@@ -41,6 +41,7 @@ impl RankSet {
     }
 
     /// Whether `rank` is in the set.
+    #[inline]
     pub fn contains(&self, rank: Rank) -> bool {
         let at = self.ranges.partition_point(|&(_, last)| last < rank.0);
         self.ranges.get(at).is_some_and(|&(first, _)| first <= rank.0)
@@ -70,6 +71,7 @@ impl RankSet {
         format!("{} {}", if self.len() == 1 { "rank" } else { "ranks" }, self.abridged(most))
     }
 
+    #[inline]
     pub(crate) fn insert(&mut self, rank: Rank) {
         match self.ranges.last_mut() {
             Some((_, last)) if last.checked_add(1) == Some(rank.0) => *last = rank.0,

@@ -102,6 +102,17 @@ pub fn all_within(bytes: &[u8], low: u8, high: u8) -> bool {
     Block(most).is_within(0, high - low).0.all()
 }
 
+/// `==`, which in WASM would compare a byte at a time.
+#[inline(always)]
+pub fn are_same(one: &[u8], other: &[u8]) -> bool {
+    let (Some(last), Some(others_last)) = (one.last_chunk(), other.last_chunk()) else { return one == other };
+    let difference =
+        |one: &[u8; WIDTH], other: &[u8; WIDTH]| u8x16::from_array(*one) ^ u8x16::from_array(*other);
+    let blocks = one.as_chunks().0.iter().zip(other.as_chunks().0);
+    let any = blocks.fold(difference(last, others_last), |any, (one, other)| any | difference(one, other));
+    one.len() == other.len() && Block(any).is(0).0.all()
+}
+
 /// One bit for each of the up to 64 bytes from `at` on, set if it passes `test`.
 #[inline(always)]
 pub fn word_at(bytes: &[u8], at: usize, test: impl Fn(Block) -> Block) -> u64 {
@@ -131,6 +142,10 @@ mod tests {
             let word = bytes[at..].iter().take(64).rev().fold(0, |word, byte| word << 1 | u64::from(within(byte)));
             prop_assert_eq!(word_at(&bytes, at, |block| block.is_within(low, high)), word);
             prop_assert_eq!(all_within(&bytes, low / 64, 250), bytes.iter().all(|byte| (low / 64..=250).contains(byte)));
+            let changed: Vec<u8> = bytes.iter().enumerate().map(|(index, &byte)| if index == at { low } else { byte }).collect();
+            for other in [&changed, &bytes[..at]] {
+                prop_assert_eq!(are_same(&bytes, other), bytes == other);
+            }
             for wanted in bytes.iter().copied().chain([0]) {
                 prop_assert_eq!(find(&bytes, at, wanted), first(&|&byte| byte == wanted));
                 prop_assert_eq!(find_last(&bytes[..at], wanted), bytes[..at].iter().rposition(|&byte| byte == wanted));

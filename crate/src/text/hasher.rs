@@ -6,19 +6,51 @@ use std::hash::Hasher;
 #[derive(Clone, Default)]
 pub struct KeyHasher(u64);
 
+impl KeyHasher {
+    #[inline]
+    pub fn of(text: &str) -> u64 {
+        let mut hasher = Self::default();
+        hasher.write(text.as_bytes());
+        // A product's high bits are the well mixed ones.
+        hasher.0.rotate_left(26)
+    }
+}
+
 impl Hasher for KeyHasher {
+    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks();
         for word in words {
             self.write_u64(u64::from_le_bytes(*word));
         }
-        self.write_u64(rest.iter().fold(1, |word, &byte| (word << 8) | u64::from(byte)));
+        self.write_u64(match bytes.last_chunk() {
+            Some(last) => u64::from_le_bytes(*last),
+            None => rest.iter().fold(0, |word, &byte| (word << 8) | u64::from(byte)),
+        });
+        self.write_usize(bytes.len());
     }
 
+    #[inline]
+    fn write_u8(&mut self, byte: u8) {
+        self.write_u64(byte.into());
+    }
+
+    #[inline]
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    #[inline]
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline]
     fn write_u64(&mut self, word: u64) {
         self.0 = (self.0.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     }
 
+    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }

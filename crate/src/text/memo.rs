@@ -1,8 +1,7 @@
 //! Remembers what was worked out from a text. In a large log, most lines of a report are another's over again.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
+use super::KeyHasher;
+use super::bytes::are_same;
 
 const SLOTS: usize = 1024;
 /// Longer texts are not kept.
@@ -33,12 +32,10 @@ impl<T: Default> Memo<T> {
         if self.slots.is_empty() {
             self.warm_up();
         }
-        let mut hasher = FxHasher::default();
-        hasher.write(&text.as_bytes()[..text.len().min(TEXT_BYTES)]);
-        let hash = hasher.finish();
+        let hash = if text.len() <= TEXT_BYTES { KeyHasher::of(text) } else { 0 };
         let mut result = &mut self.passing;
         if let Some(Slot { candidate, kept }) = self.slots.get_mut(hash as usize % SLOTS) {
-            if kept.as_ref().is_some_and(|kept| kept.0 == text) {
+            if kept.as_ref().is_some_and(|kept| are_same(kept.0.as_bytes(), text.as_bytes())) {
                 return kept.as_ref().map_or(result, |kept| &kept.1);
             }
             if std::mem::replace(candidate, hash) == hash && text.len() <= TEXT_BYTES {

@@ -58,6 +58,7 @@ pub fn shell_argument(text: &str) -> String {
 }
 
 /// The first `most` bytes or so of `text`, with an ellipsis if it was longer.
+#[inline]
 pub fn clipped(text: &str, most: usize) -> String {
     if text.len() <= most {
         text.to_owned()
@@ -113,7 +114,7 @@ pub fn cut<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
     let (key, mut from) = (key_of(marker), 0);
     loop {
         let at = bytes::find(text.as_bytes(), from + key, marker.as_bytes()[key])? - key;
-        if text.as_bytes()[at..].starts_with(marker.as_bytes()) {
+        if stands_at(text, at, marker) {
             return Some((&text[..at], &text[at + marker.len()..]));
         }
         from = at + 1;
@@ -127,10 +128,17 @@ pub fn cut_last<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
     loop {
         end = bytes::find_last(&text.as_bytes()[..end], marker.as_bytes()[key])?;
         let at = end.checked_sub(key)?;
-        if text.as_bytes()[at..].starts_with(marker.as_bytes()) {
+        if stands_at(text, at, marker) {
             return Some((&text[..at], &text[at + marker.len()..]));
         }
     }
+}
+
+/// The marker's last byte rules most places out, without a call to compare the rest.
+#[inline(always)]
+fn stands_at(text: &str, at: usize, marker: &str) -> bool {
+    let (there, marker) = (text.as_bytes().get(at..at + marker.len()), marker.as_bytes());
+    there.is_some_and(|there| there.last() == marker.last() && (marker.len() == 1 || there == marker))
 }
 
 /// Which byte of a marker to look for: not a leading space, which every word has.
@@ -139,9 +147,37 @@ fn key_of(marker: &str) -> usize {
     usize::from(marker.len() > 1 && marker.starts_with(' '))
 }
 
+/// `text.split(' ')`, which costs several times as much on such short parts.
+pub struct Words<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    #[inline]
+    pub fn of(text: &'a str) -> Self {
+        Self { text, at: 0 }
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let end = bytes::find(self.text.as_bytes(), self.at, b' ').unwrap_or(self.text.len());
+        self.text.get(std::mem::replace(&mut self.at, end + 1)..end)
+    }
+}
+
 /// The words of a message that stay the same from run to run: those without digits, paths or addresses.
+#[inline]
 pub fn stable_words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(' ').map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation() && c != '/'));
+    let is_kept = |byte: u8| !byte.is_ascii_punctuation() || byte == b'/';
+    let words = Words::of(text).map(move |word| {
+        let end = word.bytes().rposition(is_kept).map_or(0, |last| last + 1);
+        &word[word.bytes().position(is_kept).unwrap_or(0)..end]
+    });
     words
         .filter(|word| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphabetic() || b == b'_'))
         .take(16)

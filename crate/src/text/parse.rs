@@ -62,6 +62,7 @@ pub fn run_of(text: &str, test: impl Fn(u8) -> bool) -> Parsed<'_, &str> {
 }
 
 /// `4194304` or `4,194,304`
+#[inline]
 pub fn amount(text: &str) -> Parsed<'_, u64> {
     let add = |sum: u64, digit: u8| sum.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
     let (rest, digits) = run_of(text, |byte| byte.is_ascii_digit() || byte == b',')?;
@@ -82,6 +83,7 @@ pub fn size_in_bytes(text: &str) -> Option<u64> {
 }
 
 /// Anything up to the next space.
+#[inline]
 pub fn word(text: &str) -> Parsed<'_, &str> {
     let (word, rest) = text.split_at(find(text.as_bytes(), 0, b' ').unwrap_or(text.len()));
     if word.is_empty() { Err(NO_MATCH) } else { Ok((rest, word)) }

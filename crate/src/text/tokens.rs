@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 
+use super::cut;
 use crate::limits;
 
 /// What stands for a token whose spelling does not matter.
@@ -69,11 +70,11 @@ fn is_option(text: &str) -> bool {
 /// The length of the token that starts `text`, and what stands for it if it is no word.
 fn token_at(text: &str) -> (usize, Option<&'static str>) {
     let run = |is_in: fn(char) -> bool| text.find(|c| !is_in(c)).unwrap_or(text.len());
-    let name = &text[..run(|c| c.is_alphanumeric() || "_-+./".contains(c))];
+    let name = &text[..run(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '+' | '.' | '/'))];
     if text.starts_with('-') {
         return (name.len(), Some(OPTION));
     }
-    let slashes = name.matches('/').count();
+    let slashes = name.bytes().filter(|&byte| byte == b'/').count();
     if slashes > 1 || (slashes == 1 && name.trim_end_matches('.').contains('.')) {
         return (name.len(), Some(PATH));
     }
@@ -86,8 +87,8 @@ fn token_at(text: &str) -> (usize, Option<&'static str>) {
             return (number.len(), Some(DECIMAL));
         }
     }
-    let word = &text[..run(|c| c.is_alphanumeric() || "_.'’".contains(c))];
-    let word = word.split("..").next().unwrap_or(word);
+    let word = &text[..run(|c| c.is_alphanumeric() || matches!(c, '_' | '.' | '\'' | '’'))];
+    let word = cut(word, "..").map_or(word, |(first, _)| first);
     (word.trim_end_matches(['.', '\'', '’']).len(), None)
 }
 
@@ -123,6 +124,11 @@ pub fn glog_level(word: &str) -> Option<u8> {
 }
 
 fn lower_case(word: &str) -> CompactString {
+    if word.is_ascii() {
+        let mut word = CompactString::new(word);
+        word.make_ascii_lowercase();
+        return word;
+    }
     word.chars().map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }).collect()
 }
 

@@ -241,7 +241,7 @@ async fn read_log(
         ending.advance(chunk);
         while !chunk.is_empty() {
             let (piece, rest) = chunk.split_at(chunk.len().min(index.room()));
-            analyser.feed(piece).map_err(refuse)?;
+            firstfault_feed::feed(analyser, piece).map_err(refuse)?;
             index.advance(piece, analyser.lines_read());
             progress.done += piece.len() as u64;
             task.pause(*progress).await?;

@@ -31,7 +31,7 @@ srun: error: n1: task 3: Aborted
 impl Serve for Rehearse {
     async fn serve(self, _: &Task) -> Result<Diagnosis, Failure> {
         let mut analyser = Analyser::with_site(&site());
-        let analysis = analyser.feed(LOG.as_bytes()).and_then(|()| analyser.finish());
+        let analysis = firstfault_feed::feed(&mut analyser, LOG.as_bytes()).and_then(|()| analyser.finish());
         let analysis = analysis.map_err(|error| Failure::Refused(error.to_string()))?;
         Ok(Job { analysis, texts: Vec::new(), link: None }.diagnosis())
     }

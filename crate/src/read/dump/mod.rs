@@ -11,6 +11,8 @@ mod lines;
 mod pickle;
 mod tree;
 
+use memchr::memchr_iter;
+
 pub use lines::{Call, Dump, GroupLine};
 
 use super::origin::labels_in_file_name;
@@ -114,7 +116,11 @@ impl Held {
 /// No dump says whose it is. PyTorch puts the rank at the end of its name, where others may add a date or a job's id.
 fn rank_in(path: &str, dump: tree::Value<'_>) -> Option<Rank> {
     let world = dump.field("pg_config").lookup("0", limits::DUMP_CALLS).field("ranks").text();
-    let size = if world.len() > "[]".len() { world.split(',').count() } else { limits::FILES };
+    let size = if world.len() > "[]".len() {
+        memchr_iter(b',', world.as_bytes()).count() + 1
+    } else {
+        limits::FILES
+    };
     let name = base_name(path).trim_end_matches(".bz2");
     let numbers =
         name.rsplit(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok().map(Rank));

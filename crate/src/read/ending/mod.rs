@@ -84,7 +84,7 @@ impl Ending {
         recogniser: &Recogniser,
         before: Before<'a>,
     ) -> Self {
-        let context = &Context::new(recogniser, before);
+        let context = &Context::new(recogniser, &before);
         let mut rows = Row::all(lines, claims, context);
         let passages = passage::find(&mut rows);
         let around = Around::of(&rows, &passages);

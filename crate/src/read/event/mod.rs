@@ -49,6 +49,7 @@ pub struct Event {
 }
 
 impl Gist {
+    #[inline]
     fn of(rule: &Rule) -> Self {
         let (nature, class, device) = (rule.meaning.kind, rule.meaning.class, rule.meaning.device);
         Self {
@@ -63,6 +64,7 @@ impl Gist {
 }
 
 impl Event {
+    #[inline]
     pub fn new(rule: Arc<Rule>, line: &Line<'_>, knowledge: &Knowledge) -> Self {
         let Labels { rank, number, padded, pid, host, .. } = line.labels;
         let who = Who { rank, label: number, pid, host: host.map(Into::into) };
@@ -89,6 +91,7 @@ impl Event {
     }
 
     /// The rule that its first line matched.
+    #[inline]
     pub fn opener(&self) -> &Rule {
         self.opener.as_ref().unwrap_or(&self.rule)
     }
@@ -102,6 +105,7 @@ impl Event {
         self.words.message.as_ref().unwrap_or(&self.words.headline)
     }
 
+    #[inline]
     pub fn fact(&self, name: &str) -> Option<&str> {
         self.words.facts.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
     }
@@ -149,12 +153,14 @@ impl Event {
     }
 
     /// The first value of a name stands.
+    #[inline]
     pub fn add_fact(&mut self, name: &str, value: &str) {
         if self.fact(name).is_none() {
             self.words.facts.push((name.into(), value[..value.floor_char_boundary(MESSAGE_BYTES)].into()));
         }
     }
 
+    #[inline]
     pub fn set_message(&mut self, text: &str) {
         self.words.message = Some(clipped(text, MESSAGE_BYTES));
     }
@@ -179,6 +185,7 @@ impl Event {
         }
     }
 
+    #[inline]
     pub fn position_mut(&mut self, log_line: u64) -> &mut RawFrame {
         self.position
             .get_or_insert_with(|| Box::new(RawFrame { log_line, ..RawFrame::named(Style::Message, "") }))
@@ -190,6 +197,7 @@ impl Event {
     }
 
     /// Whether a better-known message may still take this event over.
+    #[inline]
     pub fn is_open_to_cause(&self) -> bool {
         self.rule.matcher.wraps || self.rule.is(Trait::Vague)
     }
@@ -221,6 +229,7 @@ impl Event {
     }
 
     /// Fills in what follows from the whole report.
+    #[inline]
     pub fn settle(&mut self) {
         let (gist, memory, signal) = (&mut self.gist, &mut self.memory, self.codes.signal.as_deref());
         if gist.class.is_none() && matches!(gist.nature, Nature::Crash | Nature::Launcher) {

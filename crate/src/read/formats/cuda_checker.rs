@@ -7,7 +7,6 @@ use nom::character::complete::char;
 use crate::knowledge::{Knowledge, Nature};
 use crate::read::event::{Access, Block, Event, GpuThread};
 use crate::read::format::{Context, Format, Opened, Read, Reader, literals};
-use crate::read::gpu_codes;
 use crate::read::origin::{Line, Mark};
 use crate::read::stack::{RawFrame, Style, known, source_position};
 use crate::report::{Address, Class, StackKind};
@@ -51,6 +50,7 @@ const HEADINGS: [(&str, &str, Option<Class>); 25] = [
     ("Internal Sanitizer Error", "cuda-checker-failed", None),
 ];
 
+#[inline]
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let levels =
         ["Error: ", "ERROR: ", "Warning: ", "WARN: ", "WARN:", "WARNING: ", "(Warp Level Programming) "];
@@ -69,7 +69,7 @@ fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
             Some(Access { write: !action.ends_with("read"), size: amount(size).ok().map(|(_, size)| size) });
     }
     match rule {
-        "cuda-api" => read_api_call(text, &mut event, context.knowledge),
+        "cuda-api" => read_api_call(text, &mut event, context),
         "cuda-leak" => event.memory.address = after(text, " at ", hex).map(Address),
         "cuda-race" => {
             if let Some((_, place)) = cut(text, " access at ") {
@@ -82,9 +82,10 @@ fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     Opened::reading(event, reader)
 }
 
-fn read_api_call(text: &str, event: &mut Event, knowledge: &Knowledge) {
+fn read_api_call(text: &str, event: &mut Event, context: &Context<'_>) {
+    let knowledge = context.knowledge;
     let call = cut(text, "API call to ").map_or("", |(_, call)| call.trim_end_matches('.'));
-    event.set_gpu_error(gpu_codes::error_in(text, knowledge));
+    event.set_gpu_error(context.gpu_error_in(text));
     event.add_fact("call", call);
     if event.has_sticky_error() {
         event.gist.nature = Nature::Error;
@@ -100,6 +101,7 @@ struct Report {
 }
 
 impl Reader for Report {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, _: &Context<'_>) -> Read {
         let text = line.text;
         if line.labels.mark != self.mark {
@@ -147,6 +149,7 @@ impl Reader for Report {
         }
     }
 
+    #[inline]
     fn finish(&mut self, event: &mut Event, _: &Knowledge) -> bool {
         // The kernel is the outermost device frame.
         let outermost =
@@ -162,6 +165,7 @@ impl Reader for Report {
 }
 
 impl Report {
+    #[inline]
     fn read_device_frame(&mut self, place: &str, line: &Line<'_>, event: &mut Event) -> bool {
         let Some(frame) = device_frame(place) else { return false };
         // cuda-memcheck repeats the faulting place as the first device frame.
@@ -174,6 +178,7 @@ impl Report {
         true
     }
 
+    #[inline]
     fn read_address(&self, text: &str, event: &mut Event) -> bool {
         let Ok((verdict, address)) = hex(text) else { return false };
         event.memory.address = Some(Address(address));
@@ -189,6 +194,7 @@ impl Report {
 }
 
 /// `9 bytes after the nearest allocation at 0x7f70 of size 1,920 bytes`
+#[inline]
 fn read_allocation(text: &str, event: &mut Event) -> Option<()> {
     let (rest, (start, _, size)) =
         (hex, tag(" of size "), amount).parse(cut(text, "allocation at ")?.1).ok()?;
@@ -211,6 +217,7 @@ fn other_access(text: &str) -> Option<&str> {
     }
 }
 
+#[inline]
 fn thread(text: &str) -> Parsed<'_, GpuThread> {
     let triple = || {
         (char('('), number, char(','), number, char(','), number, char(')'))
@@ -222,6 +229,7 @@ fn thread(text: &str) -> Parsed<'_, GpuThread> {
 }
 
 /// `f(int)+0x1e0 in a.cu:7`, `0x00000ae8 in /src/a.cu:148:f(float)`, `0x150 in f(int)`
+#[inline]
 fn device_frame(text: &str) -> Option<RawFrame> {
     let mut frame = if let Ok((place, _)) = (hex, tag(" in ")).parse(text) {
         file_line_function(place)?
@@ -257,6 +265,7 @@ fn file_line_function(text: &str) -> Option<RawFrame> {
 }
 
 /// `f(int) in a.cu:20 [0x8d98] in app`, `/lib/libcuda.so (cuLaunchKernel + 0x2cd) [0x24c3ad]`, and parts of them.
+#[inline]
 fn host_frame(text: &str) -> RawFrame {
     let (place, rest) =
         cut_last(text, "[0x").map_or((text, ""), |(place, rest)| (place.trim_ascii_end(), rest));

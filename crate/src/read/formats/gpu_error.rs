@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use crate::knowledge::{GpuError, Knowledge, Nature};
 use crate::pattern::Pattern;
 use crate::read::format::{Context, Format, Opened, literals};
-use crate::read::gpu_codes::{PREFIXES, error_in, in_any_case, name_in};
+use crate::read::gpu_codes::{PREFIXES, in_any_case, name_in};
 use crate::read::origin::Line;
 use crate::read::severity::heed_log_level;
 use crate::read::signature::Details;
@@ -64,7 +64,7 @@ static NO_FAILURE: LazyLock<Pattern> = LazyLock::new(|| {
 
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let text = line.text;
-    let known = error_in(text, context.knowledge);
+    let known = context.gpu_error_in(text);
     let number = if known.is_none() { number_in(text) } else { None };
     if !(known.is_some() || number.is_some_and(|number| number > 0) || has_unlisted_error(text)) {
         return None;

@@ -20,6 +20,7 @@ pub const FORMAT: Format = Format {
     reads_messages: false,
 };
 
+#[inline]
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let (_, rest) = cut(line.text, "forrtl: ")?;
     let (message, (severity, _, code, _)) = (alpha1, tag(" ("), number, tag("): ")).parse(rest).ok()?;
@@ -75,6 +76,7 @@ fn class_of(code: u32, message: &str) -> Class {
 struct Traceback;
 
 impl Reader for Traceback {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, _: &Context<'_>) -> Read {
         if !line.text.starts_with("Image PC ") {
             return Read::taken_if(event.stacks.read(line.text, line.number));

@@ -21,6 +21,7 @@ pub const FORMAT: Format = Format {
     reads_messages: false,
 };
 
+#[inline]
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let (mut event, mut reader) = (context.event("open-mpi-signal", line), SignalBlock::default());
     // It began while another process was in the middle of a frame.
@@ -38,6 +39,7 @@ struct SignalBlock {
 }
 
 impl Reader for SignalBlock {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, context: &Context<'_>) -> Read {
         let text = line.text;
         let in_brackets = || text.rsplit_once('(').and_then(|(_, rest)| rest.split(')').next());
@@ -72,6 +74,7 @@ impl Reader for SignalBlock {
         Read::Taken
     }
 
+    #[inline]
     fn finish(&mut self, event: &mut Event, knowledge: &Knowledge) -> bool {
         event.extent.cut_off = event.codes.signal.is_none();
         if event.codes.signal.is_none() && event.memory.address.is_some() {

@@ -27,6 +27,7 @@ pub const FORMAT: Format = Format {
     reads_messages: false,
 };
 
+#[inline]
 fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let text = line.text;
     if text.starts_with("Current thread 0x") {
@@ -65,6 +66,7 @@ fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
 }
 
 /// `File "a.py", line 11, in f`, and what precedes it. Faulthandler leaves out the second comma.
+#[inline]
 pub fn frame(text: &str) -> Option<(&str, RawFrame)> {
     let (prefix, rest) = cut(text, "File \"")?;
     let (file, rest) = cut(rest, "\", line ")?;
@@ -85,10 +87,12 @@ struct Prefix {
 }
 
 impl Prefix {
+    #[inline]
     fn of(text: &str) -> Self {
         Self { words: text.split_ascii_whitespace().count(), initial: text.chars().next() }
     }
 
+    #[inline]
     fn strip<'a>(&self, text: &'a str) -> &'a str {
         let has_it = self.initial.is_some_and(|initial| text.starts_with(initial));
         if has_it { text.splitn(self.words + 1, ' ').nth(self.words).unwrap_or("") } else { text }
@@ -109,6 +113,7 @@ struct Traceback {
 }
 
 impl Reader for Traceback {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, context: &Context<'_>) -> Read {
         // PyTorch labels every line of a rank's traceback, so an unlabelled one is the launcher's.
         if self.is_labelled && self.since_exception.is_some() && line.labels.rank.is_none() {
@@ -222,6 +227,7 @@ fn ipython_frame(text: &str) -> Option<RawFrame> {
 }
 
 /// The type in `pkg.SomeError: text`. Right after a frame, only a name that is plainly an exception's counts.
+#[inline]
 fn exception_name(text: &str, strict: bool) -> Option<&str> {
     let is_in_path = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'<' | b'>');
     let (_, name) =
@@ -239,6 +245,7 @@ fn exception_name(text: &str, strict: bool) -> Option<&str> {
 struct Faulthandler;
 
 impl Reader for Faulthandler {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, _: &Context<'_>) -> Read {
         if let Some((_, frame)) = frame(line.text).filter(|(_, frame)| frame.style == Style::Faulthandler) {
             event.stacks.push(frame, line.number);

@@ -89,7 +89,7 @@ impl Consumer for Route<'_> {
     }
 
     #[inline]
-    fn line(&mut self, number: u64, raw: &str, before: Before<'_>, search: &mut Search) {
+    fn line(&mut self, number: u64, raw: &str, before: &Before<'_>, search: &mut Search) {
         let Self { splitter, router, upcoming, out, .. } = self;
         let is_foreseen = upcoming.split(before.offset(), raw, number, |SplitLine { line, triggered }| {
             router.route(&Printed { line, raw, before, triggered: Some(triggered) }, search, *out);

@@ -22,6 +22,7 @@ pub fn display_text(raw: &str) -> String {
 
 /// Appends `text`, which is trimmed, with each run of spaces and tabs made one space, so that no grammar can
 /// depend on columns.
+#[inline]
 pub fn squeeze(text: &str, into: &mut String) {
     let bytes = text.as_bytes();
     let (mut kept_from, mut was_blank, mut was_dropped) = (0, 0, 0);

@@ -6,6 +6,7 @@ use compact_str::CompactString;
 
 use super::clean::skip_blanks;
 use super::{Labels, Mark, prefix, wrapper};
+use crate::text::bytes::{Block, find_from};
 use crate::text::stable_words;
 use crate::text::tokens::glog_level;
 
@@ -214,6 +215,7 @@ impl Column {
         matches!(self, Self::Word(word) if is_stream(word))
     }
 
+    #[inline]
     fn skip<'a>(&self, text: &'a str) -> Option<&'a str> {
         let word_if = |fits: &dyn Fn(&str) -> bool| {
             let word = word_at(text);
@@ -237,18 +239,26 @@ impl Column {
 }
 
 /// A name, a path or a number. A time of day is one word.
+#[inline]
 fn word_at(text: &str) -> &str {
     let bytes = text.as_bytes();
-    let is_in_word = |at: usize| {
-        let joins_digits =
-            at > 0 && bytes[at - 1].is_ascii_digit() && bytes.get(at + 1).is_some_and(u8::is_ascii_digit);
-        bytes[at].is_ascii_alphanumeric()
-            || b"-_./+@".contains(&bytes[at])
-            || (joins_digits && b":,".contains(&bytes[at]))
+    let is_outside = |block: Block| {
+        // `-`, `.` and `/` come just before the digits, and `@` before the capitals.
+        let ranges =
+            block.is_within(b'-', b'9').or(block.is_within(b'@', b'Z')).or(block.is_within(b'a', b'z'));
+        ranges.or(block.is(b'_')).or(block.is(b'+')).not()
     };
-    &text[..(0..bytes.len()).find(|&at| !is_in_word(at)).unwrap_or(bytes.len())]
+    let mut from = 0;
+    loop {
+        let end = find_from(bytes, from, is_outside).unwrap_or(bytes.len());
+        let [b'0'..=b'9', b':' | b',', b'0'..=b'9', ..] = bytes[end.saturating_sub(1)..] else {
+            return &text[..end];
+        };
+        from = end + 1;
+    }
 }
 
+#[inline]
 fn has_digit(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_digit())
 }

@@ -31,16 +31,19 @@ pub struct Labels<'a> {
 
 impl Labels<'_> {
     /// What tells one rank's lines from another's.
+    #[inline]
     pub fn ranks(&self) -> [Option<Rank>; 2] {
         [self.rank, self.number]
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         let has_name = self.rank.is_some() || self.number.is_some() || self.pid.is_some();
         !has_name && self.host.is_none() && self.mark == Mark::None
     }
 
     /// The labels that borrow nothing.
+    #[inline]
     pub fn without_host(&self) -> Labels<'static> {
         let Self { rank, number, padded, pid, mark, host: _ } = *self;
         Labels { rank, number, padded, pid, mark, host: None }
@@ -118,6 +121,7 @@ impl Splitter {
     }
 }
 
+#[inline]
 fn split_glued(
     number: u64,
     raw: &str,

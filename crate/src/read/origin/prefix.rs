@@ -16,6 +16,7 @@ use crate::text::parse::{NO_MATCH, Parsed, after, number, run_of};
 use crate::text::{cut, cut_last};
 
 /// Fills in `labels`, which are empty, from the start of `text`, and gives what follows them.
+#[inline]
 pub fn peel<'a>(text: &'a str, labels: &mut Labels<'a>) -> &'a str {
     let mut rest = skip_blanks(text);
     let indent = text.len() - rest.len();
@@ -28,6 +29,7 @@ pub fn peel<'a>(text: &'a str, labels: &mut Labels<'a>) -> &'a str {
     rest
 }
 
+#[inline]
 fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option<&'a str> {
     match text.as_bytes().first()? {
         b'0'..=b'9' => wrapper::timestamp(text).or_else(|| {
@@ -103,6 +105,7 @@ fn peel_one<'a>(text: &'a str, indent: usize, labels: &mut Labels<'a>) -> Option
 }
 
 /// Where another process's prefix starts within `text`, or its end. [`peel`] takes any prefix that this finds.
+#[inline]
 pub fn next_author(text: &str) -> usize {
     let mut from = 0;
     while let Some(at) = find_from(text.as_bytes(), from, |block| block.is(b'[').or(block.is(b'='))) {
@@ -114,6 +117,7 @@ pub fn next_author(text: &str) -> usize {
     text.len()
 }
 
+#[inline]
 fn starts_author(text: &str, at: usize) -> bool {
     let rest = &text[at..text.floor_char_boundary(at + limits::PREFIX_BYTES)];
     if rest.starts_with('[') {
@@ -128,11 +132,13 @@ fn starts_author(text: &str, at: usize) -> bool {
 }
 
 /// Open MPI prints 0 for a pid that it does not know.
+#[inline]
 fn known_pid(pid: u32) -> Option<Pid> {
     (pid != 0).then_some(Pid(pid))
 }
 
 /// `[1,3]<stderr>:`; version 5 may name the job: `[prterun-n1-77@1,3]<stderr>:`
+#[inline]
 fn open_mpi_tag(text: &str) -> Parsed<'_, u32> {
     // Every line in brackets is tried, and few have this.
     let start = &text.as_bytes()[..text.len().min(limits::PREFIX_BYTES)];
@@ -142,6 +148,7 @@ fn open_mpi_tag(text: &str) -> Parsed<'_, u32> {
 }
 
 /// `[rank3]:`
+#[inline]
 fn torch_rank(text: &str) -> Parsed<'_, u32> {
     let (rest, rank) = number(text.strip_prefix("[rank").ok_or(NO_MATCH)?)?;
     Ok((rest.strip_prefix("]:").ok_or(NO_MATCH)?, rank))
@@ -169,15 +176,18 @@ fn bracketed_rank(text: &str) -> Option<(&str, u32)> {
         .then_some((rest, rank))
 }
 
+#[inline]
 fn host_name(text: &str) -> Parsed<'_, &str> {
     run_of(text, is_in_host_name)
 }
 
+#[inline]
 fn is_in_host_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_')
 }
 
 /// Open MPI's `[host:01234]` and UCX's `[host:1234 :0:1234]`, but not a logger's `[file.py:1234]`.
+#[inline]
 fn host_pid(text: &str) -> Parsed<'_, (&str, u32)> {
     const SOURCES: [&str; 9] = ["py", "c", "cc", "cpp", "cu", "h", "hpp", "go", "rs"];
     let (rest, host) = host_name(text.strip_prefix('[').ok_or(NO_MATCH)?)?;
@@ -209,6 +219,7 @@ fn mvapich(text: &str) -> Parsed<'_, (&str, Option<u32>)> {
 }
 
 /// `==123==`, `--123--`, and with a time stamp `==00:00:00:01.462 123==`
+#[inline]
 fn pid_fence(text: &str) -> Parsed<'_, u32> {
     let (fence, rest) =
         text.split_at_checked(2).filter(|(fence, _)| matches!(*fence, "==" | "--")).ok_or(NO_MATCH)?;
@@ -219,6 +230,7 @@ fn pid_fence(text: &str) -> Parsed<'_, u32> {
     Ok((rest.strip_prefix(fence).ok_or(NO_MATCH)?, pid))
 }
 
+#[inline]
 fn nine_bars(text: &str) -> Option<&str> {
     text.strip_prefix("=========").filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
 }

@@ -14,6 +14,7 @@ pub fn unwrap(mut line: &str) -> &str {
     line
 }
 
+#[inline]
 fn one_wrapper(text: &str) -> Option<&str> {
     match text.as_bytes().first()? {
         b'>' => Some(&text[1..]),
@@ -51,6 +52,7 @@ fn iso_time(text: &str) -> Option<&str> {
 }
 
 /// `[ 4778.915423]`, `[2026-03-04 05:06:07]`, `[Mon Oct 29 12:07:39 2018]`
+#[inline]
 fn bracketed_time(text: &str) -> Option<&str> {
     const MOST_BYTES: usize = 40;
     let end = find(&text.as_bytes()[..text.len().min(MOST_BYTES)], 0, b']')?;
@@ -86,6 +88,7 @@ fn open_mpi_time(text: &str) -> Option<&str> {
 }
 
 /// Docker Compose's `llm-1  | `
+#[inline]
 fn container(text: &str) -> Option<&str> {
     let (name, rest) = text.split_at(find(text.as_bytes(), 0, b' ')?);
     let is_name = name.as_bytes().last()?.is_ascii_digit()

@@ -57,6 +57,7 @@ type Above<'a, 'b> = &'b mut dyn Iterator<Item = (u64, &'a str)>;
 
 impl Keeper {
     /// Whose row the report may be, by its first line. `record` is what its whole file is.
+    #[inline]
     fn of(event: &Event, raw: &str, record: Option<Record>) -> Option<Self> {
         // PBS copies the kernel's line into the output of the job that it is about.
         if event.words.headline.starts_with("Cgroup mem") {
@@ -124,6 +125,7 @@ impl Rows {
     }
 
     /// Marks the report if its first line, `raw`, is a row.
+    #[inline]
     pub fn mark(&mut self, event: &mut Event, raw: &str, above: Above<'_, '_>) {
         let Some(keeper) = Keeper::of(event, raw, self.record) else { return };
         let mut row = Recorded::blank(keeper);

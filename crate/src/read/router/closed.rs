@@ -17,6 +17,7 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    #[inline]
     pub fn push(&mut self, number: u64, raw: &str) {
         if self.ends.last().is_none_or(|&(last, _)| last < number)
             && self.text.len() < limits::TRANSCRIPT_BYTES
@@ -35,10 +36,12 @@ impl Transcript {
         self.text.len()
     }
 
+    #[inline]
     pub fn numbers(&self) -> impl Iterator<Item = u64> {
         self.ends.iter().map(|&(number, _)| number)
     }
 
+    #[inline]
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();

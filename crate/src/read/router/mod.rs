@@ -46,7 +46,7 @@ pub struct Printed<'a> {
     pub line: &'a Line<'a>,
     /// The line of the file that it is, or is a part of.
     pub raw: &'a str,
-    pub before: Before<'a>,
+    pub before: &'a Before<'a>,
     /// The openers that have a trigger in it, if they are known already.
     pub triggered: Option<&'a [usize]>,
 }
@@ -184,9 +184,9 @@ impl Router {
             let seen = self.opened_by_rule.entry(Arc::as_ptr(&event.rule) as usize).or_default();
             *seen = seen.saturating_add(1);
             if *seen <= limits::REPORTS_WITH_SURROUNDINGS {
-                event.surroundings = Some(Box::new(Surroundings::of(event, before)));
+                event.surroundings = Some(Box::new(Surroundings::of(event, *before)));
                 if event.rule.matcher.traced {
-                    event.gpu.dispatches = amd_trace::last_dispatches(&event.source.who, before);
+                    event.gpu.dispatches = amd_trace::last_dispatches(&event.source.who, *before);
                 }
             }
             self.rows.mark(event, raw, &mut before.lines());

@@ -20,6 +20,7 @@ pub struct Author(u64);
 impl Author {
     const UNLABELLED: Self = Self(u64::MAX);
 
+    #[inline]
     pub fn of(labels: &Labels<'_>) -> Self {
         match (labels.rank.or(labels.number), labels.pid) {
             (Some(Rank(rank)), _) => Self(rank.into()),
@@ -60,6 +61,7 @@ struct Spare {
 impl Spare {
     const MOST: usize = 256;
 
+    #[inline]
     fn keep_transcript(&mut self, mut transcript: Transcript) {
         if self.transcripts.len() < Self::MOST {
             transcript.clear();
@@ -67,6 +69,7 @@ impl Spare {
         }
     }
 
+    #[inline]
     fn keep_list(&mut self, list: Vec<Open>) {
         if self.lists.len() < Self::MOST {
             self.lists.push(list);
@@ -94,14 +97,17 @@ impl OpenReports {
         Self { knowledge, by_author, count: 0, clock: 0, next_sweep: 0, recent, spare, claims }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
 
+    #[inline]
     pub fn transcript(&mut self) -> Transcript {
         self.spare.transcripts.pop().unwrap_or_default()
     }
 
+    #[inline]
     pub fn open(
         &mut self,
         author: Author,
@@ -173,6 +179,7 @@ impl OpenReports {
         taker.is_some()
     }
 
+    #[inline]
     pub fn unlabelled_expects_numbered_lines(&self) -> bool {
         self.newest(Author::UNLABELLED).is_some_and(|open| open.reader.expects_numbered_lines())
     }
@@ -182,10 +189,12 @@ impl OpenReports {
         self.close_idle(0, out);
     }
 
+    #[inline]
     fn newest(&self, author: Author) -> Option<&Open> {
         self.by_author.get(&author)?.last()
     }
 
+    #[inline]
     fn offer_to(&mut self, author: Author, offer: &Offer<'_>, out: &mut dyn Closed) -> bool {
         let Some(reports) = self.by_author.get_mut(&author) else { return false };
         let (line, mut taken) = (offer.line, false);
@@ -221,7 +230,7 @@ impl OpenReports {
         taken
     }
 
-    #[inline(never)]
+    #[inline]
     fn close_over(
         &mut self,
         author: Author,
@@ -240,6 +249,7 @@ impl OpenReports {
         }
     }
 
+    #[inline]
     fn note_recent(&mut self, author: Author) {
         if author == Author::UNLABELLED {
             return;
@@ -256,7 +266,7 @@ impl OpenReports {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn close_idle(&mut self, lines: u64, out: &mut dyn Closed) {
         let mut idle = Vec::new();
         self.by_author.retain(|_, reports| {
@@ -274,6 +284,7 @@ impl OpenReports {
         }
     }
 
+    #[inline]
     fn close(&mut self, mut open: Open, out: &mut dyn Closed) {
         self.count -= 1;
         if open.reader.finish(&mut open.event, &self.knowledge) {
@@ -281,6 +292,7 @@ impl OpenReports {
         }
     }
 
+    #[inline]
     fn deliver(&mut self, mut event: Box<Event>, transcript: Transcript, out: &mut dyn Closed) {
         event.stacks.finish();
         event.settle();

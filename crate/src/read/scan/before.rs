@@ -26,6 +26,7 @@ impl Default for Before<'_> {
 }
 
 impl<'a> Before<'a> {
+    #[inline]
     pub(super) fn new(
         text: &'a str,
         offset: u64,
@@ -41,7 +42,8 @@ impl<'a> Before<'a> {
         Splitter::behind(self.margin.clone())
     }
 
-    pub fn offset(self) -> u64 {
+    #[inline]
+    pub fn offset(&self) -> u64 {
         self.offset
     }
 
@@ -82,6 +84,7 @@ impl<'a> Before<'a> {
     }
 
     /// Each whole line with its number, nearest first, but for the notice that ends a redacted log.
+    #[inline]
     pub fn lines(self) -> impl Iterator<Item = (u64, &'a str)> {
         let text = &self.text[self.text.ceil_char_boundary(self.text.len().saturating_sub(LOOKBACK_BYTES))..];
         let mut end = memrchr(b'\n', text.as_bytes());

@@ -31,7 +31,7 @@ impl Filter {
     }
 
     /// The first of `at`, `at + 2`, `at + 4` and so on where a member may start.
-    #[inline(never)]
+    #[inline]
     pub fn next(&self, text: &[u8], mut at: usize) -> Option<usize> {
         let (forbidden, shift, multiplier) = (&*self.forbidden, self.shift, self.multiplier);
         // A macro, so that this stays straight-line code in a build that is optimised for size.

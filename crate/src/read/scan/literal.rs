@@ -1,6 +1,7 @@
 //! One trigger: where it may be anchored, and whether it stands at a place in a text.
 
 use crate::pattern::SHORTEST_TRIGGER;
+use crate::text::bytes::are_same;
 
 /// A run of spaces in it matches any run of spaces and tabs.
 pub struct Literal {
@@ -9,6 +10,25 @@ pub struct Literal {
     /// Whether it is all gaps and short words, as `#0 0x` is. It is then found only as written, since the
     /// windows of its wider spellings are in every table of numbers.
     is_rigid: bool,
+}
+
+/// Some of the eight bytes around a window. They rule most literals out with one comparison.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Neighbours {
+    bytes: u64,
+    mask: u64,
+}
+
+/// How many of those are before the window.
+const BEFORE: usize = 2;
+
+impl Neighbours {
+    /// Whether they may be around the window at `at`.
+    #[inline]
+    pub fn may_surround(self, text: &[u8], at: usize) -> bool {
+        let around = at.checked_sub(BEFORE).and_then(|start| text[start..].first_chunk());
+        around.is_none_or(|around| u64::from_le_bytes(*around) & self.mask == self.bytes)
+    }
 }
 
 impl Literal {
@@ -59,18 +79,26 @@ impl Literal {
         }
     }
 
+    /// What must stand around a window at this offset.
+    pub fn neighbours(&self, offset: usize) -> Neighbours {
+        // Beyond a gap, it is not known how far away a byte is.
+        let is_solid = |byte: &&u8| **byte != b' ';
+        let after = self.bytes[offset..].iter().take_while(is_solid).count().min(8 - BEFORE);
+        let before =
+            self.bytes[..=offset].iter().rev().take_while(is_solid).count().saturating_sub(1).min(BEFORE);
+        let (mut bytes, mut mask) = ([0; 8], [0; 8]);
+        bytes[BEFORE - before..BEFORE + after].copy_from_slice(&self.bytes[offset - before..offset + after]);
+        mask[BEFORE - before..BEFORE + after].fill(u8::MAX);
+        Neighbours { bytes: u64::from_le_bytes(bytes), mask: u64::from_le_bytes(mask) }
+    }
+
     /// Whether it is in `text`, with its byte `offset` at `at`.
     #[inline]
     pub fn is_at(&self, offset: usize, text: &[u8], at: usize) -> bool {
-        if self.is_rigid {
-            return at.checked_sub(offset).is_some_and(|start| text[start..].starts_with(&self.bytes));
-        }
-        // Most candidates differ in the byte before the window, or else soon after it.
-        let before = offset.checked_sub(1).map(|before| self.bytes[before]);
-        if before.is_some_and(|byte| {
-            byte != b' ' && self.bytes[offset] != b' ' && text[..at].last() != Some(&byte)
-        }) {
-            return false;
+        let there = at.checked_sub(offset).and_then(|start| text.get(start..start + self.bytes.len()));
+        let is_as_written = there.is_some_and(|there| are_same(there, &self.bytes));
+        if is_as_written || self.is_rigid {
+            return is_as_written;
         }
         // Both halves include the byte at the offset, in case it is part of a run of spaces.
         agrees(self.bytes[offset..].iter(), text[at..].iter())

@@ -31,7 +31,7 @@ pub trait Consumer {
     /// Whether lines without a trigger are wanted too.
     fn wants_every_line(&self) -> bool;
     /// A line, or one piece of a very long one, without its LF. `search` is fitted to this file, and free to use.
-    fn line(&mut self, number: u64, raw: &str, before: Before<'_>, search: &mut Search);
+    fn line(&mut self, number: u64, raw: &str, before: &Before<'_>, search: &mut Search);
     /// Another [`MILESTONE_BYTES`] of text have gone by.
     fn milestone(&mut self, before: Before<'_>);
 }
@@ -200,6 +200,6 @@ impl Scanner {
         let (earlier, rest) = self.buffer.split_at(self.start);
         let before =
             Before::new(earlier, self.offset_of(self.start), self.lines_ended, &self.gaps, &self.margin);
-        consumer.line(self.lines_ended + 1, &rest[..end - self.start], before, &mut self.search);
+        consumer.line(self.lines_ended + 1, &rest[..end - self.start], &before, &mut self.search);
     }
 }

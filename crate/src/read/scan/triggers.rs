@@ -10,15 +10,24 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::filter::{Filter, window_at};
-use super::literal::Literal;
+use super::literal::{Literal, Neighbours};
 
 /// A set of literals, each with an id. Where they are anchored changes only the speed.
 pub struct Triggers {
     literals: Arc<[Literal]>,
     filter: Filter,
-    /// For each window: the literals that it belongs to, and its offset in them.
-    owners: FxHashMap<u32, Vec<(usize, usize)>>,
+    /// The literals that each window belongs to.
+    owners: FxHashMap<u32, Vec<Owner>>,
     generation: u32,
+}
+
+#[derive(PartialEq)]
+struct Owner {
+    /// The literal's.
+    index: usize,
+    /// The window's, in the literal.
+    offset: usize,
+    neighbours: Neighbours,
 }
 
 impl Triggers {
@@ -50,8 +59,9 @@ impl Triggers {
             let Some((_, anchor)) = best else { continue };
             literal.windows(anchor, &mut |window, offset| {
                 let owners = owners.entry(window).or_default();
-                if !owners.contains(&(index, offset)) {
-                    owners.push((index, offset));
+                let owner = Owner { index, offset, neighbours: literal.neighbours(offset) };
+                if !owners.contains(&owner) {
+                    owners.push(owner);
                 }
             });
         }
@@ -90,14 +100,16 @@ impl Triggers {
     }
 
     /// Calls `found` with the id of each literal in turn, until it returns true.
+    #[inline]
     fn search(&self, text: &[u8], misses: &mut u32, found: &mut dyn FnMut(usize) -> bool) -> Option<usize> {
         let mut from = 0;
         loop {
             let at = self.filter.next(text, from)?;
             let mut is_in_vain = true;
-            for &(index, offset) in self.owners.get(&window_at(text, at)).map_or(&[][..], Vec::as_slice) {
-                let literal = &self.literals[index];
-                if literal.is_at(offset, text, at) {
+            let owners = self.owners.get(&window_at(text, at)).map_or(&[][..], Vec::as_slice);
+            for owner in owners.iter().filter(|owner| owner.neighbours.may_surround(text, at)) {
+                let literal = &self.literals[owner.index];
+                if literal.is_at(owner.offset, text, at) {
                     is_in_vain = false;
                     if found(literal.id) {
                         return Some(at);

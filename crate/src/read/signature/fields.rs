@@ -5,10 +5,12 @@ use crate::read::event::{Access, Event, GpuThread};
 use crate::read::origin::Line;
 use crate::read::wording::locate;
 use crate::report::{Address, Pid, Rank, RankSet};
+use crate::text::bytes::find_from;
 use crate::text::parse::number;
 
 impl Matcher {
     /// The named groups of `text`, if it is this message.
+    #[inline]
     pub fn fields<'a>(&'a self, text: &'a str) -> Option<impl Iterator<Item = (&'a str, &'a str)>> {
         let fields = self.pattern.as_ref()?.fields(text)?;
         if self.unless.as_ref().is_some_and(|unless| unless.is_match(text)) { None } else { Some(fields) }
@@ -75,13 +77,13 @@ fn read_status(event: &mut Event, text: &str, is_wait_status: bool, knowledge: &
 }
 
 /// `block: [3,0,0], thread: [1,0,0]`
+#[inline]
 fn gpu_thread(text: &str) -> Option<GpuThread> {
-    let mut rest = text;
-    let mut next = || {
-        let (after, value) = number(&rest[rest.bytes().position(|byte| byte.is_ascii_digit())?..]).ok()?;
-        rest = after;
-        Some(value)
-    };
-    let mut triple = || Some([next()?, next()?, next()?]);
-    Some(GpuThread { block: triple()?, thread: triple()? })
+    let (mut rest, mut axes) = (text, [[0; 3]; 2]);
+    for index in axes.as_flattened_mut() {
+        let start = find_from(rest.as_bytes(), 0, |block| block.is_within(b'0', b'9'))?;
+        (rest, *index) = number(&rest[start..]).ok()?;
+    }
+    let [block, thread] = axes;
+    Some(GpuThread { block, thread })
 }

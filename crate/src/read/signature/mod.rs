@@ -17,6 +17,7 @@ use super::wording::{identify, locate};
 use crate::knowledge::{Knowledge, Nature, Rule};
 use crate::limits;
 
+#[inline]
 pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let fields = rule.matcher.fields(line.text)?;
     let mut event = Event::new(rule.clone(), line, context.knowledge);
@@ -43,6 +44,7 @@ pub fn open(rule: &Arc<Rule>, line: &Line<'_>, context: &Context<'_>) -> Option<
 }
 
 /// A launcher's line about a process that ended well is none.
+#[inline]
 fn is_news(event: &Event) -> bool {
     event.codes.exit_status != Some(0)
         || event.codes.signal.is_some()
@@ -61,6 +63,7 @@ pub struct Details {
 }
 
 impl Details {
+    #[inline]
     pub fn of(rule: &Arc<Rule>, first: &Line<'_>) -> Self {
         Self {
             rule: rule.clone(),
@@ -72,6 +75,7 @@ impl Details {
 }
 
 impl Reader for Details {
+    #[inline]
     fn read(&mut self, line: &Line<'_>, event: &mut Event, context: &Context<'_>) -> Read {
         if self.rule.takes_stack() && event.stacks.read(line.text, line.number) {
             return Read::Taken;
@@ -101,6 +105,7 @@ impl Reader for Details {
         if is_last { Read::Last } else { Read::Taken }
     }
 
+    #[inline]
     fn finish(&mut self, event: &mut Event, _: &Knowledge) -> bool {
         is_news(event)
     }
@@ -173,6 +178,7 @@ fn absorb<'a>(
 }
 
 /// The first message stands, unless a rule knows a later one.
+#[inline]
 fn take_message(text: &str, line: &Line<'_>, event: &mut Event, context: &Context<'_>) {
     let refined = event.is_open_to_cause() && context.refine(event, &Line { text, ..*line });
     if refined || event.words.message.is_none() {

@@ -17,24 +17,29 @@ pub struct Stacks {
 
 impl Stacks {
     /// A heading says that the next frame starts a stack of this kind.
+    #[inline]
     pub fn announce(&mut self, kind: StackKind) {
         self.announced = Some(kind);
     }
 
+    #[inline]
     pub fn is_announced(&self) -> bool {
         self.announced.is_some()
     }
 
+    #[inline]
     pub fn last_frame(&mut self) -> Option<&mut RawFrame> {
         self.all.last_mut()?.frames.last_mut()
     }
 
     /// Whether any frame came from a stack, not just from a position in a message.
+    #[inline]
     pub fn has_frames(&self) -> bool {
         self.all.iter().any(|stack| stack.frames.last().is_some_and(|frame| frame.style != Style::Message))
     }
 
     /// Takes `text` if it is a frame in any grammar, or the second line of one.
+    #[inline]
     pub fn read(&mut self, text: &str, log_line: u64) -> bool {
         with_frame(text, |frame| self.push(frame.clone(), log_line)).is_some()
             || self.last_frame().is_some_and(|frame| continue_frame(text, frame))
@@ -48,6 +53,7 @@ impl Stacks {
     }
 
     /// The frames that `frame` is to follow, unless it is past a limit.
+    #[inline]
     fn room_for(&mut self, frame: &RawFrame) -> Option<&mut Vec<RawFrame>> {
         let home = if self.announced.is_some() { None } else { self.stack_continued_by(frame) };
         let index = home.unwrap_or(self.all.len());
@@ -73,6 +79,7 @@ impl Stacks {
         has_room.then_some(&mut stack.frames)
     }
 
+    #[inline]
     fn stack_continued_by(&self, frame: &RawFrame) -> Option<usize> {
         let last = self.all.len().checked_sub(1)?;
         let previous = |index: usize| self.all[index].frames.last().and_then(|frame| frame.number);
@@ -86,6 +93,7 @@ impl Stacks {
     }
 
     /// Puts every stack in innermost-first order, and the fault's stack first.
+    #[inline]
     pub fn finish(&mut self) {
         for stack in &mut self.all {
             if stack.frames.last().is_some_and(|frame| is_outermost_first(frame.style)) {
@@ -98,6 +106,7 @@ impl Stacks {
     }
 }
 
+#[inline]
 fn is_outermost_first(style: Style) -> bool {
     matches!(style, Style::Python | Style::Backward | Style::CrayAtp)
 }

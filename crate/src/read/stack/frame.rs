@@ -69,11 +69,13 @@ pub struct RawFrame {
 }
 
 impl RawFrame {
+    #[inline]
     pub fn named(style: Style, symbol: &str) -> Self {
         Self { style, symbol: known(symbol), ..Self::default() }
     }
 
     /// Line 0 means that the line is unknown.
+    #[inline]
     pub fn set_source(&mut self, file: &str, line: u32) {
         self.file = known(file);
         self.line = (line > 0 && self.file.is_some()).then_some(line);

@@ -11,13 +11,13 @@ use nom::combinator::opt;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::{RawFrame, Style, numbered};
-use crate::text::bytes::find;
 use crate::text::parse::{after, bare_hex, hex, number};
-use crate::text::{Memo, cut, cut_last};
+use crate::text::{Memo, Words, cut, cut_last};
 
 thread_local!(static FRAMES: RefCell<Memo<Option<RawFrame>>> = RefCell::default());
 
 /// The frame that `text` shows, in whichever grammar.
+#[inline]
 pub fn parse_frame(text: &str) -> Option<RawFrame> {
     with_frame(text, RawFrame::clone)
 }
@@ -28,7 +28,7 @@ pub(super) fn with_frame<T>(text: &str, take: impl FnOnce(&RawFrame) -> T) -> Op
     FRAMES.with_borrow_mut(|frames| frames.of(text, |frame| *frame = any_frame(text)).as_ref().map(take))
 }
 
-#[inline(never)]
+#[inline]
 fn any_frame(text: &str) -> Option<RawFrame> {
     let text = text.strip_prefix("* ").unwrap_or(text);
     match text.as_bytes().first()? {
@@ -61,6 +61,7 @@ pub fn continue_frame(text: &str, frame: &mut RawFrame) -> bool {
 }
 
 /// `None` for the ways that tools say "unknown".
+#[inline]
 pub fn known(text: &str) -> Option<CompactString> {
     match text {
         "" | "?" | "??" | "???" | "Unknown" | "<null>" | "(unknown)" | "<unknown>" | "<unknown function>" => {
@@ -71,6 +72,7 @@ pub fn known(text: &str) -> Option<CompactString> {
 }
 
 /// `file:line` or `file:line:column`
+#[inline]
 pub fn source_position(text: &str) -> Option<(&str, u32)> {
     let (rest, last) = cut_last(text, ":")?;
     let last = last.parse().ok()?;
@@ -80,6 +82,7 @@ pub fn source_position(text: &str) -> Option<(&str, u32)> {
 }
 
 /// `lib.so(sym+0x1f) [0x7f00]`, after any numbering such as `[ 4]`, `4` or `[bt] (4)`.
+#[inline]
 fn backtrace_symbols(text: &str) -> Option<RawFrame> {
     let (place, address) = cut_last(text.strip_suffix(']')?, "[")?;
     let ("", address) = hex(address).ok()? else { return None };
@@ -116,7 +119,7 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
 
 /// `ocean.exe 00000000004003D1 advect_ 233 advect.f90`
 fn intel_fortran(text: &str) -> Option<RawFrame> {
-    let mut columns = Columns { text, at: 0 };
+    let mut columns = Words::of(text).take_while(|column| !column.is_empty());
     let (image, pc) = (columns.next()?, columns.next().filter(|pc| matches!(pc.len(), 8 | 16))?);
     let ("", address) = bare_hex(pc).ok()? else { return None };
     let (routine, line, source) = (columns.next()?, columns.next()?, columns.next()?);
@@ -143,22 +146,6 @@ fn java(text: &str) -> Option<RawFrame> {
         frame.set_source(file, line);
     }
     Some(frame)
-}
-
-/// Space-separated fields. `str::split` costs several times as much on such short ones.
-struct Columns<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Iterator for Columns<'a> {
-    type Item = &'a str;
-
-    #[inline]
-    fn next(&mut self) -> Option<&'a str> {
-        let end = find(self.text.as_bytes(), self.at, b' ').unwrap_or(self.text.len());
-        self.text.get(std::mem::replace(&mut self.at, end + 1)..end).filter(|column| !column.is_empty())
-    }
 }
 
 /// `2 0x00000000055e8d3c setup_() /src/setup.f90:1650`
