@@ -180,6 +180,10 @@ pub const WORTH_READING_OF_ONE: usize = 10;
 pub const WORTH_READING: usize = 24;
 /// Separate ranges in one set of ranks.
 pub const RANK_RANGES: usize = 1 << 18;
+/// Those in all the sets of a job's reports.
+pub const JOB_RANK_RANGES: usize = 1 << 21;
+/// Those that a set may still have after that, and those of one host.
+pub const FEW_RANK_RANGES: usize = 512;
 /// Hosts whose ranks are remembered.
 pub const HOSTS: usize = 20_000;
 /// Rows kept of a memory map.

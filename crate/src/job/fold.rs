@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use compact_str::CompactString;
 
 use super::gpu::GpuSummary;
+use super::pile::Pile;
 use super::{Bond, Tie};
-use crate::limits::{self, PROCESSES, REPEAT_SPANS};
+use crate::limits::{PROCESSES, REPEAT_SPANS};
 use crate::read::{Event, Who};
 use crate::report::{Rank, RankSet, Span};
 
@@ -19,9 +20,12 @@ pub struct Fold {
     /// The first few occurrences, in order.
     pub spans: Vec<Span>,
     pub last: Span,
+    /// Empty until the job has been read.
     pub ranks: RankSet,
+    /// The same until then.
+    pub(super) arrivals: Pile,
     /// Leading `N:` labels, until the job has decided whether they are ranks.
-    pub labels: RankSet,
+    pub(super) labels: Pile,
     /// Where its ranks are, as far as the job had room for that. A merge does not add to them.
     pub rank_lines: Vec<RankLine>,
     /// The first processes that reported it.
@@ -61,7 +65,8 @@ impl Fold {
             spans: Vec::new(),
             last: event.extent.span,
             ranks: RankSet::default(),
-            labels: RankSet::default(),
+            arrivals: Pile::default(),
+            labels: Pile::default(),
             rank_lines: Vec::new(),
             processes: Vec::new(),
             hosts: BTreeSet::new(),
@@ -72,17 +77,25 @@ impl Fold {
         }
     }
 
-    /// `file_rank` is the rank that the name of the event's file gives.
-    pub fn add(&mut self, event: &Event, file_rank: Option<Rank>) {
-        let who = &event.source.who;
+    /// Adds an occurrence, but for its ranks.
+    pub fn add(&mut self, event: &Event) {
         self.count += 1;
         self.add_span(event.extent.span);
-        match (who.rank, who.label) {
-            (None, Some(label)) => add_ranks(&mut self.labels, Some(label), &RankSet::default()),
-            (rank, _) => add_ranks(&mut self.ranks, rank.or(file_rank), &event.source.ranks),
-        }
-        self.add_process(who, event.extent.span, 1);
+        self.add_process(&event.source.who, event.extent.span, 1);
         self.gpu.add(event);
+    }
+
+    /// `file_rank` is the rank that the name of the event's file gives.
+    pub fn add_ranks(&mut self, event: &Event, file_rank: Option<Rank>) {
+        match (event.source.who.rank, event.source.who.label) {
+            (None, Some(label)) => self.labels.add(Some(label), &RankSet::default()),
+            (rank, _) => self.arrivals.add(rank.or(file_rank), &event.source.ranks),
+        }
+    }
+
+    /// How many ranges of ranks it has been given.
+    pub fn rank_ranges(&self) -> usize {
+        self.arrivals.size() + self.labels.size()
     }
 
     /// Remembers the line of the ranks that `event` is about to add. Gives how much of `room` that took.
@@ -90,8 +103,8 @@ impl Fold {
         let (source, span) = (&event.source, event.extent.span);
         let Some(rank) = source.who.rank.or(source.who.label).or(file_rank) else { return 0 };
         let line = Span::line(span.file, span.first_line);
-        let listed = source.ranks.without(&self.ranks);
-        let is_new = !self.ranks.contains(rank) && !self.labels.contains(rank);
+        let listed = self.arrivals.new_among(&source.ranks);
+        let is_new = !self.arrivals.contains(rank) && !self.labels.contains(rank);
         let own = [(rank.0, rank.0)];
         let ranges = if listed.is_empty() && is_new { &own } else { listed.ranges() };
         for &(first, last) in ranges.iter().take(room) {
@@ -155,14 +168,5 @@ impl Fold {
             Some(known) => (known.first, known.count) = (span.min(known.first), known.count + count),
             None => self.processes.push(Process { who: who.clone(), first: span, count }),
         }
-    }
-}
-
-pub fn add_ranks(set: &mut RankSet, rank: Option<Rank>, more: &RankSet) {
-    if set.ranges().len() < limits::RANK_RANGES {
-        if let Some(rank) = rank {
-            set.insert(rank);
-        }
-        set.merge(more);
     }
 }

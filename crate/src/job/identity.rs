@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Job, Process, fold};
+use super::{Job, Process};
 use crate::knowledge::Topic;
 use crate::read::{Event, Who};
-use crate::report::{Pid, Rank, RankSet};
+use crate::report::{Pid, Rank};
 use crate::text::{Order, short_host};
 
 /// What speaks for and against leading `N:` labels being ranks.
@@ -36,9 +36,9 @@ pub fn resolve(job: &mut Job) {
     let confirmed = evidence.confirmed || evidence.first.is_some_and(named_by_launcher);
     let labels_are_ranks = !evidence.contradicted && (confirmed || evidence.padded || evidence.several);
     for fold in &mut job.folds {
-        let labels = std::mem::take(&mut fold.labels);
+        let mut labels = std::mem::take(&mut fold.labels);
         if labels_are_ranks {
-            fold.ranks.merge(&labels);
+            labels.pour_into(&mut fold.ranks);
         }
         fold.processes.order_by(|process| process.first);
         for who in
@@ -87,7 +87,9 @@ fn join(job: &mut Job) {
             if index == 0 && who.host.is_none() {
                 who.host = who.rank.and_then(host_of);
             }
-            fold::add_ranks(&mut fold.ranks, who.rank, &RankSet::default());
+            if let Some(rank) = who.rank {
+                fold.ranks.insert(rank);
+            }
         }
     }
 }

@@ -14,6 +14,7 @@ mod identity;
 mod ids;
 mod kept;
 mod key;
+mod pile;
 mod profile;
 mod programs;
 mod progress;
@@ -114,6 +115,8 @@ pub struct Job {
     fold_by_key: FxHashMap<u64, usize>,
     distinct: FxHashMap<Nature, usize>,
     rank_lines_kept: usize,
+    rank_ranges_kept: usize,
+    lacks_ranks: bool,
     kept_bytes: usize,
     roster: roster::Roster,
     labels: identity::LabelEvidence,
@@ -179,7 +182,16 @@ impl Closed for Job {
         if room > 0 && !matches!(event.gist.nature, Nature::Context | Nature::Completed | Nature::Noise) {
             self.rank_lines_kept += fold.note_rank_lines(event, file_rank, room);
         }
-        fold.add(event, file_rank);
+        fold.add(event);
+        // A report that comes after a flood must still get its few ranks.
+        let is_crowded = self.rank_ranges_kept >= limits::JOB_RANK_RANGES;
+        let had = fold.rank_ranges();
+        if had < if is_crowded { limits::FEW_RANK_RANGES } else { limits::RANK_RANGES } {
+            fold.add_ranks(event, file_rank);
+            self.rank_ranges_kept = self.rank_ranges_kept + fold.rank_ranges() - had;
+        } else {
+            self.lacks_ranks = true;
+        }
     }
 }
 
@@ -204,6 +216,9 @@ impl Job {
     pub fn finish(&mut self, knowledge: &Knowledge) {
         self.fold_by_key = FxHashMap::default();
         self.folds.order_by(|fold| fold.event.extent.span);
+        for fold in &mut self.folds {
+            fold.arrivals.pour_into(&mut fold.ranks);
+        }
         let ran = programs::detect(self, knowledge);
         programs::apply_entries(self, &ran, knowledge);
         for fold in &mut self.folds {
@@ -216,10 +231,10 @@ impl Job {
         self.compare_dumps(knowledge);
         self.drop_simulated_times();
         self.profile = Profile::of(self, ran, ids, knowledge);
-        if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {
+        if self.lacks_ranks {
             self.warn(format!(
-                "A set of ranks has more than {} separate ranges, and lacks the rest.",
-                limits::RANK_RANGES
+                "A set of ranks has more than {} separate ranges, or all of them more than {}, and lacks the rest.",
+                limits::RANK_RANGES, limits::JOB_RANK_RANGES
             ));
         }
         if self.folds.iter().flat_map(|fold| &fold.event.stacks.all).any(|stack| stack.omitted > 0) {
@@ -290,7 +305,12 @@ impl Job {
         let (Some(host), Some(rank)) = (&event.source.who.host, event.source.who.rank) else { return };
         if self.hosts.len() < limits::HOSTS || self.hosts.contains_key(host) {
             let ranks = self.hosts.entry(host.clone()).or_default();
-            fold::add_ranks(ranks, Some(rank), &event.source.ranks);
+            if ranks.ranges().len() < limits::FEW_RANK_RANGES {
+                ranks.insert(rank);
+                for &(first, last) in event.source.ranks.ranges().iter().take(limits::FEW_RANK_RANGES) {
+                    ranks.insert_range(first, last);
+                }
+            }
         }
     }
 

@@ -96,14 +96,20 @@ impl RankSet {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        if other.ranges.len() > 8 + self.ranges.len() / 64 {
-            // Inserting in the middle is linear, so large sets are rebuilt in order.
-            let mut all = std::mem::take(&mut self.ranges);
-            all.extend(&other.ranges);
-            all.sort_unstable();
-            all.into_iter().for_each(|(first, last)| self.insert_range(first, last));
-        } else {
-            other.ranges.iter().for_each(|&(first, last)| self.insert_range(first, last));
+        // Each insertion in the middle moves all that follows, so for many the rest is lifted off and put back in order.
+        let mut lifted = Vec::new();
+        if other.ranges.len() > 8 {
+            lifted = self.ranges.split_off(self.ranges.partition_point(|range| *range < other.ranges[0]));
+        }
+        let mut lifted = lifted.into_iter().peekable();
+        for &(first, last) in &other.ranges {
+            while let Some((begin, end)) = lifted.next_if(|&(begin, _)| begin <= first) {
+                self.insert_range(begin, end);
+            }
+            self.insert_range(first, last);
+        }
+        for (begin, end) in lifted {
+            self.insert_range(begin, end);
         }
     }
 
@@ -164,6 +170,14 @@ mod tests {
     #[test]
     fn joins_neighbours_in_any_order() {
         assert_eq!(RankSet::parse("7,0-3,5,4,9-8").unwrap().to_string(), "0-5, 7-9");
+    }
+
+    #[test]
+    fn merges_many_ranges_as_it_does_a_few() {
+        let (ours, theirs) = ("0,3-40,44,50-52,70,99", "2,5,7,9,41,43,46,48,53-71,80");
+        let mut merged = RankSet::parse(ours).unwrap();
+        merged.merge(&RankSet::parse(theirs).unwrap());
+        assert_eq!(merged.to_string(), "0, 2-41, 43-44, 46, 48, 50-71, 80, 99");
     }
 
     #[test]

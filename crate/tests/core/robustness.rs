@@ -170,3 +170,19 @@ fn the_largest_rank_is_a_rank_and_a_larger_number_is_not() {
     assert_eq!(verdict(&analyse("[rank4294967296]: free(): invalid pointer")), "invalid-free");
     assert_eq!(analyse("srun: error: n1: tasks 0-4294967295: Killed").findings[0].ranks.len(), 1 << 32);
 }
+
+/// Lines on which `count` even ranks are killed, the highest first.
+fn killed(count: u32) -> String {
+    let ranks: Vec<_> = (0..count).rev().map(|n| (2 * n).to_string()).collect();
+    ranks.chunks(5000).map(|ranks| format!("srun: error: n1: tasks {}: Killed\n", ranks.join(","))).collect()
+}
+
+#[test]
+fn ranks_in_descending_order_are_all_kept_up_to_the_limit() {
+    let report = analyse(killed(20_000));
+    assert_eq!((report.findings[0].ranks.len(), report.warnings.len()), (20_000, 0));
+    let report = analyse(killed(300_000) + FAULT);
+    assert_eq!(verdict(&report), "invalid-free rank 3");
+    assert!((262_144..270_000).contains(&report.findings[1].ranks.len()));
+    assert!(report.warnings[0].contains("separate ranges"));
+}

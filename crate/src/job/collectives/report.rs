@@ -48,7 +48,9 @@ impl Job {
         let Some(mut event) = self.holdup_event(&texts, knowledge) else { return };
         let Some(first) = self.folds.iter().find(|fold| is_timeout(fold)) else {
             let mut fold = Fold::of(&event);
-            fold.add(&event, None);
+            fold.add(&event);
+            fold.add_ranks(&event, None);
+            fold.arrivals.pour_into(&mut fold.ranks);
             return self.folds.push(fold);
         };
         // The timeouts keep their lines, processes and place in the order of events, and learn what they were about.
