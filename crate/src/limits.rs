@@ -58,6 +58,12 @@ pub const SERIES: usize = 4;
 pub const SERIES_POINTS: usize = 200;
 /// Frames kept of one stack: the innermost ones.
 pub const FRAMES: usize = 512;
+/// Bytes of names and paths that are kept whole in one report's stacks and memory map.
+pub const REPORT_NAMES_BYTES: usize = 256 << 10;
+/// Bytes kept of each further one.
+pub const CUT_NAME_BYTES: usize = 200;
+/// Bytes of stacks and maps that are kept for each nature of report.
+pub const STACKS_BYTES: usize = 8 << 20;
 /// Stacks kept of one report.
 pub const STACKS: usize = 16;
 /// Bytes at the start of a file that show its prefix, and whether it is saved in JSON or HTML.
@@ -118,7 +124,9 @@ pub const DISTINCT_REPORTS: usize = 500;
 pub const FINDINGS: usize = 200;
 /// Multi-line reports that are being read at once.
 pub const OPEN_REPORTS: usize = 8192;
-/// Those of one process. A further one closes the oldest.
+/// Bytes of the lines that they have taken.
+pub const OPEN_REPORTS_BYTES: usize = 128 << 20;
+/// Open reports of one process. A further one closes the oldest.
 pub const OPEN_REPORTS_OF_ONE: usize = 4;
 /// Bytes of text kept of one report.
 pub const TRANSCRIPT_BYTES: usize = 256 << 10;
@@ -193,6 +201,8 @@ pub const MAP_ROWS: usize = 10_000;
 pub const NAME_DEPTH: u32 = 256;
 /// Bytes of a demangled name.
 pub const NAME_BYTES: usize = 16 << 10;
+/// Bytes that demangling may add to all the frames of a job.
+pub const DEMANGLED_BYTES: usize = 16 << 20;
 /// Bytes that one compressed file or archive may inflate to.
 pub const INFLATED_BYTES: u64 = 64 << 30;
 /// Past its first gigabyte, how many times its own size it may inflate to.

@@ -4,6 +4,7 @@
 //! [`Job::finish`] then applies the entries of the programs that it ran, matches the rows of any `records` to it, joins pid, rank and
 //! host, and draws up its [`Profile`].
 
+mod bulk;
 mod cited;
 mod collectives;
 mod document;
@@ -49,6 +50,7 @@ use crate::read::stack::MemoryMap;
 use crate::read::{Closed, Event, Keeper, Recorded, Transcript, Who, entries};
 use crate::report::{Inventory, RankSet, Span};
 use crate::text::Order;
+use bulk::Bulk;
 
 /// A blank or foreign line or two do not break a run of a report's lines.
 const RUN_STEP: u64 = 3;
@@ -114,6 +116,8 @@ pub struct Job {
     pub warnings: Vec<String>,
     fold_by_key: FxHashMap<u64, usize>,
     distinct: FxHashMap<Nature, usize>,
+    /// The bytes of stacks and maps that have been kept.
+    bulk: FxHashMap<Nature, usize>,
     rank_lines_kept: usize,
     rank_ranges_kept: usize,
     lacks_ranks: bool,
@@ -150,26 +154,34 @@ impl Closed for Job {
         let is_counted = event.recorded.as_ref().is_none_or(|row| row.is_unread);
         let is_full = is_counted
             && self.distinct.get(&event.gist.nature).is_some_and(|&count| count >= limits::DISTINCT_REPORTS);
-        if is_full && !self.fold_by_key.contains_key(&key) {
+        let mut known = self.fold_by_key.get(&key).copied();
+        if known.is_none() && (is_full || self.is_too_bulky(event)) {
             // Each rule still gets a fold, so that a flood cannot hide a different fault after it.
             key = key::coarse(event);
-            if !self.fold_by_key.contains_key(&key) && event.gist.nature != Nature::Context {
+            known = self.fold_by_key.get(&key).copied();
+            if known.is_none() && event.gist.nature != Nature::Context {
+                let most = if is_full {
+                    format!("{} distinct reports", limits::DISTINCT_REPORTS)
+                } else {
+                    format!("{} MB of distinct stacks in reports", limits::STACKS_BYTES >> 20)
+                };
                 self.warn(format!(
-                    "The log has more than {} distinct reports of one kind. The first are listed, and the rest only counted.",
-                    limits::DISTINCT_REPORTS
+                    "The log has more than {most} of one kind. The first are listed, and the rest only counted."
                 ));
             }
         }
-        let index = match self.fold_by_key.get(&key) {
-            Some(&index) => {
+        let index = match known {
+            Some(index) => {
                 // Reports close in any order, and the exemplar is the one that began first.
-                if event.extent.span < self.folds[index].event.extent.span {
+                if event.extent.span < self.folds[index].event.extent.span && !self.is_too_bulky(event) {
+                    self.keep_bulk(event);
                     self.keep_text(event, transcript);
                     self.folds[index].event = event.clone();
                 }
                 index
             }
             None => {
+                self.keep_bulk(event);
                 self.keep_text(event, transcript);
                 *self.distinct.entry(event.gist.nature).or_default() += usize::from(is_counted);
                 self.fold_by_key.insert(key, self.folds.len());
@@ -311,6 +323,22 @@ impl Job {
                     ranks.insert_range(first, last);
                 }
             }
+        }
+    }
+
+    fn is_too_bulky(&self, event: &Event) -> bool {
+        Bulk::is_in(event)
+            && self.bulk.get(&event.gist.nature).is_some_and(|&bytes| bytes >= limits::STACKS_BYTES)
+    }
+
+    fn keep_bulk(&mut self, event: &mut Event) {
+        let Bulk { bytes, is_cut } = Bulk::trim(event);
+        *self.bulk.entry(event.gist.nature).or_default() += bytes;
+        if is_cut {
+            self.warn(format!(
+                "A report has more than {} kB of names. Only the start of each further one is shown.",
+                limits::REPORT_NAMES_BYTES >> 10
+            ));
         }
     }
 

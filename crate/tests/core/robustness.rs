@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use crate::common::{analyse, analyse_with, cases, chatter, verdict};
-use firstfault::{Analyser, InputError, render};
+use firstfault::{Analyser, InputError, Report, render};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -185,4 +185,47 @@ fn ranks_in_descending_order_are_all_kept_up_to_the_limit() {
     assert_eq!(verdict(&report), "invalid-free rank 3");
     assert!((262_144..270_000).contains(&report.findings[1].ranks.len()));
     assert!(report.warnings[0].contains("separate ranges"));
+}
+
+/// AddressSanitizer's reports, each with `depth` frames that `name` names by their report and place.
+fn deep_stacks(reports: usize, depth: usize, name: impl Fn(usize, usize) -> String) -> String {
+    let mut log = String::new();
+    for report in 0..reports {
+        log +=
+            "==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x6000 at pc 0x4 bp 0x7 sp 0x7\n";
+        for at in 0..depth {
+            log += &format!("    #{at} 0x4011 in {} /src/a.cpp:{}\n", name(report, at), at + 1);
+        }
+    }
+    log
+}
+
+fn names(report: &Report) -> Vec<&str> {
+    let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
+    frames.filter_map(|frame| frame.location.function.as_deref()).collect()
+}
+
+#[test]
+fn distinct_stacks_of_long_names_are_kept_within_a_limit_and_all_counted() {
+    let long = "Kokkos::View<int>, ".repeat(800);
+    let report = analyse(deep_stacks(36, 20, |report, at| format!("f{report}_{at}<{long}int>(int)")));
+    assert_eq!(report.findings.iter().map(|finding| finding.count).sum::<u64>(), 36);
+    let names = names(&report);
+    assert!(names.concat().len() < 9 << 20);
+    assert!(names[0].ends_with("(int)") && names[19].starts_with("f0_19<") && names[19].len() < 210);
+    assert!(report.warnings[0].contains("kB of names") && report.warnings[1].contains("distinct stacks"));
+}
+
+#[test]
+fn short_symbols_that_stand_for_long_names_are_demangled_within_a_limit() {
+    let symbol = format!("_Z5solve200{}{}", "A".repeat(200), "S_".repeat(70));
+    let report = analyse(deep_stacks(
+        4,
+        500,
+        |report, at| if at == 0 { format!("f{report}") } else { symbol.clone() },
+    ));
+    let names = names(&report);
+    assert!(names[1].len() > 14_000 && names.concat().len() < 18 << 20);
+    assert_eq!(names[1999], "solve<…>");
+    assert!(report.warnings[0].contains("Only its start"));
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnose::Inputs;
 use crate::knowledge::{Knowledge, Library, Software};
-use crate::read::stack::{MemoryMap, RawFrame, RawStack, demangle, short_name};
+use crate::limits;
+use crate::read::stack::{MemoryMap, RawFrame, RawStack, demangle, outline, short_name};
 use crate::report::{Address, Frame, Location, Owner, Span, Stack};
 use crate::text::base_name;
 
@@ -18,6 +19,8 @@ pub struct Attributor<'a> {
     disowned: &'a [String],
     /// The same few frames recur in many stacks, and demangling is slow.
     known: FxHashMap<Identity, Frame>,
+    /// What demangling has added to the frames. A short symbol may stand for a very long name.
+    added_bytes: usize,
     pub has_name_past_limit: bool,
 }
 
@@ -32,7 +35,7 @@ struct Identity {
 
 impl<'a> Attributor<'a> {
     pub fn new(Inputs { knowledge, disowned, .. }: Inputs<'a>) -> Self {
-        Self { knowledge, disowned, known: FxHashMap::default(), has_name_past_limit: false }
+        Self { knowledge, disowned, known: FxHashMap::default(), added_bytes: 0, has_name_past_limit: false }
     }
 
     /// The frames before the one that a signal `interrupted` are its handler's.
@@ -79,10 +82,19 @@ impl<'a> Attributor<'a> {
             Some(frame) => frame.clone(),
             None => {
                 let frame = self.attribute(&identity);
-                self.known.insert(identity, frame.clone());
+                if self.added_bytes < limits::DEMANGLED_BYTES {
+                    self.known.insert(identity, frame.clone());
+                }
                 frame
             }
         };
+        if let Some((name, symbol)) = frame.location.function.as_mut().zip(raw.symbol.as_ref()) {
+            if self.added_bytes < limits::DEMANGLED_BYTES {
+                self.added_bytes += name.len().saturating_sub(symbol.len());
+            } else if name.len() > symbol.len() + limits::CUT_NAME_BYTES {
+                (*name, self.has_name_past_limit) = (outline(symbol), true);
+            }
+        }
         let offset = |(address, (_, base))| if base == TRADITIONAL_BASE { address } else { address - base };
         frame.location.line = raw.line;
         frame.location.offset = raw.module_offset.or(raw.address.zip(mapped).map(offset)).map(Address);

@@ -105,8 +105,8 @@ impl Diagnosis<'_> {
         }
         if has_name_past_limit {
             warnings.push(format!(
-                "A C++ name is nested too deeply, or is longer than {} kB. Only its start is shown.",
-                limits::NAME_BYTES >> 10
+                "A C++ name is nested too deeply, or is longer than {} kB, or follows {} MB of others. Only its start is shown.",
+                limits::NAME_BYTES >> 10, limits::DEMANGLED_BYTES >> 20
             ));
         }
         warnings.extend_from_slice(&self.resolved.warnings);

@@ -74,6 +74,8 @@ struct Open {
     /// The clock when it last took a line.
     touched: u64,
     foreign: u32,
+    /// Those of all the lines that it has taken, which bounds what it holds.
+    bytes: usize,
 }
 
 /// A line on offer to the open reports.
@@ -153,7 +155,7 @@ impl OpenReports {
         let closed = superseded
             .or((reports.len() == limits::OPEN_REPORTS_OF_ONE).then_some(0))
             .map(|index| reports.remove(index));
-        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 });
+        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0, bytes: 0 });
         self.count += 1;
         if let Some(open) = closed {
             self.close(open, out);
@@ -238,6 +240,7 @@ impl OpenReports {
                 (open.touched, open.foreign, open.event.extent.span.last_line) = (self.clock, 0, line.number);
                 open.event.extent.mixed |= line.glued;
                 open.transcript.push(line.number, offer.raw);
+                open.bytes = open.bytes.saturating_add(offer.raw.len());
             } else if !offer.is_retry {
                 open.foreign += 1;
             }
@@ -291,11 +294,17 @@ impl OpenReports {
         }
     }
 
+    /// Also closes those with more than their share, if all together hold too much.
     #[inline(never)]
     fn close_idle(&mut self, lines: u64, out: &mut impl Closed) {
+        let bytes: u64 = self.by_author.values().flatten().map(|open| open.bytes as u64).sum();
+        let is_crowded = bytes > limits::OPEN_REPORTS_BYTES as u64;
+        let share = if is_crowded { limits::OPEN_REPORTS_BYTES / self.count } else { usize::MAX };
         let mut idle = Vec::new();
         self.by_author.retain(|_, reports| {
-            idle.extend(reports.extract_if(.., |open| self.clock - open.touched > lines));
+            idle.extend(
+                reports.extract_if(.., |open| self.clock - open.touched > lines || open.bytes > share),
+            );
             let is_left = !reports.is_empty();
             if !is_left {
                 self.spare.keep_list(std::mem::take(reports));

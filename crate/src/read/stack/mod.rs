@@ -14,6 +14,6 @@ pub use collector::Stacks;
 pub use frame::{RawFrame, RawStack, Style};
 pub use grammar::{continue_frame, known, parse_frame, source_position};
 pub use memory_map::{MemoryMap, Region};
-pub use names::{Demangled, demangle, short_name, template_arguments};
+pub use names::{Demangled, demangle, outline, short_name, template_arguments};
 pub use numbered::{SIGNAL_FRAME, unnumbered_frame};
 pub use trampoline::interrupted;

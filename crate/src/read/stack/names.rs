@@ -34,11 +34,13 @@ pub struct Demangled {
 pub fn demangle(symbol: &str) -> Demangled {
     match rust_name(symbol).map_or_else(|| cpp_name(symbol), Ok) {
         Ok(name) => Demangled { name, is_past_limit: false },
-        Err(why) => Demangled {
-            name: leading_names(symbol).unwrap_or_else(|| symbol.to_owned()),
-            is_past_limit: matches!(why, Unread::PastLimit),
-        },
+        Err(why) => Demangled { name: outline(symbol), is_past_limit: matches!(why, Unread::PastLimit) },
     }
+}
+
+/// What can be said of a symbol without demangling it, and in no more room.
+pub fn outline(symbol: &str) -> String {
+    leading_names(symbol).unwrap_or_else(|| symbol.to_owned())
 }
 
 fn rust_name(symbol: &str) -> Option<String> {
