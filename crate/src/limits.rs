@@ -211,6 +211,8 @@ pub const INFLATION_RATIO: u64 = 500;
 pub const DICTIONARY_BYTES: u32 = 80 << 20;
 /// Bytes of one header of a tar archive, with its long name and attributes.
 pub const TAR_HEADER_BYTES: u64 = 1 << 20;
+/// Bytes of the names of all the files in archives, and of one zip archive's list of its files.
+pub const PACKED_NAMES_BYTES: u64 = 32 << 20;
 /// Archives within one another.
 pub const NESTING: usize = 2;
 /// Bytes of an archive that is opened though it is within a folder or another archive.

@@ -42,6 +42,7 @@ pub struct Evidence<File> {
     pub entries: Vec<Entry<File>>,
     output_names: jobs::OutputNames,
     held_bytes: u64,
+    packed_names_bytes: u64,
 }
 
 /// A file as the caller knows it.
@@ -107,7 +108,12 @@ impl<File> Entry<File> {
 
 impl<File> Default for Evidence<File> {
     fn default() -> Self {
-        Self { entries: Vec::new(), output_names: jobs::OutputNames::default(), held_bytes: 0 }
+        Self {
+            entries: Vec::new(),
+            output_names: jobs::OutputNames::default(),
+            held_bytes: 0,
+            packed_names_bytes: 0,
+        }
     }
 }
 

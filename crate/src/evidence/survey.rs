@@ -108,6 +108,10 @@ impl<File: Clone, P: Pace> Visitor for Surveyor<'_, File, P> {
             }
             name = format!("{name}/{}", path.trim_start_matches("./").trim_start_matches('/'));
         }
+        self.evidence.packed_names_bytes += name.len() as u64;
+        if self.evidence.packed_names_bytes > limits::PACKED_NAMES_BYTES {
+            return Err(io::Error::other("the names of its files are too long; unpack it first"));
+        }
         let file = self.archive.file.clone();
         let given = Given { file, name, size: member.size, modified: member.modified, is_named: false };
         if let Err(error) = self.take_in(given.clone(), member).await {

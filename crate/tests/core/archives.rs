@@ -176,3 +176,15 @@ fn a_bomb_is_stopped_at_the_limit() {
     let run = firstfault(folder_with(&[("bomb.tgz", bomb)]), &["bomb.tgz"]);
     assert!(run.status == 2 && run.errors.contains("inflates past the limit"), "{}", run.errors);
 }
+
+#[test]
+fn the_names_in_an_archive_are_held_within_a_limit() {
+    let names: Vec<_> = (0..600).map(|n| format!("{n}{}.png", "n".repeat(60_000))).collect();
+    let files: Vec<_> = names.iter().map(|name| (name.as_str(), RUN[2].1)).collect();
+    for (archive, words) in
+        [(tar(&files), "names of its files are too long"), (zip(&files), "lists too many files")]
+    {
+        let run = firstfault(folder_with(&[("given", archive)]), &["given"]);
+        assert!(run.status == 2 && run.errors.contains(words), "{words}");
+    }
+}

@@ -111,8 +111,15 @@ pub(super) async fn walk_within(
 }
 
 async fn walk_zip(file: &mut dyn Source, meter: &Meter, visitor: &mut impl Visitor) -> io::Result<()> {
-    let mut archive = zip::ZipArchive::new(file)
-        .map_err(|_| io::Error::other("the zip archive is damaged or cut short; copy it again"))?;
+    let allowance = Cell::new(limits::PACKED_NAMES_BYTES);
+    let mut archive = zip::ZipArchive::new(Rationed { file, allowance: &allowance }).map_err(|_| {
+        io::Error::other(match allowance.get() {
+            // The search for a list that is missing uses it up too.
+            0 => "the zip archive is cut short, or lists too many files; copy it again, or unpack it",
+            _ => "the zip archive is damaged or cut short; copy it again",
+        })
+    })?;
+    allowance.set(u64::MAX);
     if archive.len() > limits::FILES {
         return Err(io::Error::other(InputError::TooManyFiles));
     }
@@ -196,7 +203,7 @@ async fn walk_tar(
     Ok(())
 }
 
-/// The tar crate holds a header's long name in memory, however long it says that it is.
+/// The tar crate holds a header's long name in memory, and the zip crate its list of files, however long they are.
 struct Rationed<'a> {
     file: &'a mut dyn Source,
     allowance: &'a Cell<u64>,
@@ -206,8 +213,8 @@ impl Read for Rationed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         let left = self.allowance.get().checked_sub(length as u64);
-        self.allowance.set(left.ok_or_else(|| io::Error::other("a header of the tar archive is too long"))?);
-        Ok(length)
+        self.allowance.set(left.unwrap_or(0));
+        left.and(Some(length)).ok_or_else(|| io::Error::other("a header of the tar archive is too long"))
     }
 }
 
