@@ -4,7 +4,7 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::compiled::{Compiled, shortest};
+use super::compiled::{Compiled, are_triggers, shortest};
 
 /// What every match of a pattern, or of a part of one, has. An empty literal stands for "nothing certain".
 struct Literals {
@@ -16,13 +16,18 @@ struct Literals {
 
 /// `source` with its literals. One that ignores case or blanks gets none.
 pub fn compile(source: &str) -> Compiled {
+    compile_avoiding(source, &[])
+}
+
+/// The same, but a trigger that is not among the `common` ones is preferred to a longer one that is.
+pub fn compile_avoiding(source: &str, common: &[String]) -> Compiled {
     let mut compiled = Compiled { source: source.to_owned(), ..Compiled::default() };
     let mut flags =
         source.split("(?").skip(1).map(|rest| rest.split([':', ')', '<', 'P']).next().unwrap_or(""));
     if flags.any(|flags| flags.contains(['i', 'x'])) {
         return compiled;
     }
-    let Literals { required, leading } = alternation(&mut source.chars().peekable());
+    let Literals { required, leading } = alternation(&mut source.chars().peekable(), common);
     if shortest(&required) > 0 {
         compiled.required = required;
     }
@@ -33,17 +38,17 @@ pub fn compile(source: &str) -> Compiled {
 }
 
 /// Reads up to the end of the enclosing group.
-fn alternation(chars: &mut Peekable<Chars<'_>>) -> Literals {
-    let mut all = branch(chars);
+fn alternation(chars: &mut Peekable<Chars<'_>>, common: &[String]) -> Literals {
+    let mut all = branch(chars, common);
     while chars.next() == Some('|') {
-        let Literals { required, leading } = branch(chars);
+        let Literals { required, leading } = branch(chars, common);
         all.required.extend(required);
         all.leading.extend(leading);
     }
     all
 }
 
-fn branch(chars: &mut Peekable<Chars<'_>>) -> Literals {
+fn branch(chars: &mut Peekable<Chars<'_>>, common: &[String]) -> Literals {
     let (mut candidates, mut run, mut leading) = (Vec::new(), String::new(), None);
     while let Some(c) = chars.next_if(|c| !matches!(c, '|' | ')')) {
         let (mut literal, mut group) = (None, None);
@@ -53,7 +58,7 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Literals {
                     while chars.next_if(|c| !matches!(c, ':' | '>' | ')')).is_some() {}
                     chars.next_if(|c| *c != ')');
                 }
-                group = Some(alternation(chars));
+                group = Some(alternation(chars, common));
             }
             '[' => skip_class(chars),
             '\\' => match chars.next() {
@@ -82,8 +87,13 @@ fn branch(chars: &mut Peekable<Chars<'_>>) -> Literals {
     }
     let leading = leading.unwrap_or_else(|| vec![run.clone()]);
     candidates.push(vec![run]);
+    let is_apart =
+        |literals: &[String]| are_triggers(literals) && !literals.iter().any(|it| common.contains(it));
     Literals {
-        required: candidates.into_iter().max_by_key(|literals| shortest(literals)).unwrap_or_default(),
+        required: candidates
+            .into_iter()
+            .max_by_key(|literals| (is_apart(literals), shortest(literals)))
+            .unwrap_or_default(),
         leading,
     }
 }

@@ -69,6 +69,11 @@ impl Pattern {
         literal::compile(source).into()
     }
 
+    /// The same pattern, with other triggers than the `common` ones if it has any.
+    pub fn avoiding(&self, common: &[String]) -> Self {
+        literal::compile_avoiding(self.source(), common).into()
+    }
+
     pub fn source(&self) -> &str {
         &self.compiled.source
     }

@@ -1,6 +1,6 @@
 //! Turns the tables of a `site.toml` into knowledge, and stops at the first mistake.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -9,6 +9,9 @@ use super::pack::Pack;
 use super::{SiteError, file, validate};
 use crate::knowledge::{Knowledge, Local, Nature, Program, Rule};
 use crate::report::Class;
+
+/// Rules with one trigger, after which further ones are given another if they have one.
+const TRIGGER_SHARERS: u32 = 16;
 
 /// A table's examples, which only `--check-site` uses.
 pub struct Written {
@@ -63,13 +66,18 @@ pub struct Loader<'a> {
     source: &'a Source<'a>,
     built_in: &'a Knowledge,
     ids: BTreeSet<String>,
+    /// How many rules have each trigger.
+    sharers: BTreeMap<String, u32>,
+    /// The triggers that enough rules have.
+    common: Vec<String>,
     pub local: Local,
     pub written: Vec<Written>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(source: &'a Source<'a>, built_in: &'a Knowledge, local: Local) -> Self {
-        Self { source, built_in, ids: BTreeSet::new(), local, written: Vec::new() }
+        let (ids, sharers, common, written) = Default::default();
+        Self { source, built_in, ids, sharers, common, local, written }
     }
 
     /// `place` says what the rule's table and pack make of it.
@@ -78,6 +86,7 @@ impl<'a> Loader<'a> {
         let examples = std::mem::take(&mut table.example);
         let mut rule = table.into_knowledge(&self.local.group);
         place(&mut rule);
+        self.set_apart(&mut rule);
         if let Err(mistake) = validate::rule(&rule, self.ids.insert(rule.id.clone()), self.built_in) {
             let offset = mistake.key.and_then(|key| self.source.offset_of(key, start)).unwrap_or(start);
             return Err(self.source.error(offset, format!("rule `{}`: {}", rule.id, mistake.problem)));
@@ -90,6 +99,21 @@ impl<'a> Loader<'a> {
             examples,
         });
         Ok(())
+    }
+
+    /// A line is tried against every rule whose trigger it has, so rules that are written alike need different ones.
+    fn set_apart(&mut self, rule: &mut Rule) {
+        let Some(pattern) = &mut rule.matcher.pattern else { return };
+        if pattern.required().iter().any(|literal| self.sharers.get(literal) >= Some(&TRIGGER_SHARERS)) {
+            *pattern = pattern.avoiding(&self.common);
+        }
+        for literal in pattern.required() {
+            let sharers = self.sharers.entry(literal.clone()).or_default();
+            *sharers += 1;
+            if *sharers == TRIGGER_SHARERS {
+                self.common.push(literal.clone());
+            }
+        }
     }
 
     pub fn bug(&mut self, table: Spanned<file::Bug>) -> Result<(), SiteError> {
@@ -175,5 +199,26 @@ fn adopt(rule: &mut Rule, program: &Program) {
     rule.application = program.is_application.then(|| program.name.clone());
     if rule.tool.is_empty() {
         rule.tool.clone_from(&program.name);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TRIGGER_SHARERS;
+    use crate::Site;
+
+    #[test]
+    fn an_example_triggers_few_of_many_rules_that_are_written_alike() {
+        let rule = |n| {
+            format!(
+                "[[rule]]\nid = 'r{n}'\nclass = 'io-error'\npattern = '\\w+ Q{n}X: \\S+ is full on oss\\d+ for the project'\n\
+                 example = 'fs Q{n}X: /a is full on oss1 for the project'\n"
+            )
+        };
+        let site = Site::parse(&(0..200).map(rule).collect::<String>()).unwrap();
+        let triggered = site.recogniser().triggers().ids_in("fs Q199X: /a is full on oss1 for the project");
+        assert!(triggered.len() < 3 * TRIGGER_SHARERS as usize, "{}", triggered.len());
+        let check = site.check();
+        assert_eq!((check.rules, check.errors, check.warnings), (200, vec![], vec![]));
     }
 }
