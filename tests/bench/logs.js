@@ -103,6 +103,17 @@ export const HOSTILE = {
   "rank 4294967295": { piece: () => "srun: error: n1: tasks 0-4294967295: Killed\n[rank4294967295]: free(): invalid pointer\n", pieces: 1 },
   "a deeply nested name": { piece: () => `Error: signal 11:\n./a(_Z1fI${"1AI".repeat(4000)}i${"E".repeat(4000)}Ev+0x1)[0x401]\n`, pieces: 1 },
   "a gzip bomb of 64 GB": { piece: () => ZEROS, pieces: 1000 },
+  "distinct stacks of 10 kB names": {
+    piece: (n) =>
+      (n % 100 ? "" : `\n==${n + 1}==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x60 at pc 0x4 bp 0x7 sp 0x7\n`) +
+      `    #${n % 100} 0x4011 in void f${n}<${"Kokkos::View<int>, ".repeat(520)}int>(int) /src/a.cpp:${(n % 100) + 1}\n`,
+    pieces: 2e4,
+  },
+  "200 such stacks, interleaved": {
+    piece: (n) => `==${(n % 200) + 1}== ${n < 200 ? "Invalid read of size 4" : `   by 0x10: f${Math.floor(n / 200)}<${"Kokkos::View<int>, ".repeat(520)}int>() (a.c:1)`}\n`,
+    pieces: 4e4,
+  },
+  "300,000 even ranks, descending": { piece: (n) => `${6e5 - 2 * n}: free(): invalid pointer\n`, pieces: 3e5 },
 };
 
 /**

@@ -229,3 +229,18 @@ fn short_symbols_that_stand_for_long_names_are_demangled_within_a_limit() {
     assert_eq!(names[1999], "solve<…>");
     assert!(report.warnings[0].contains("Only its start"));
 }
+
+#[test]
+fn open_reports_that_together_hold_too_much_are_closed() {
+    let row = |pid| format!("=={pid}==    by 0x10: f (a.c:1){}\n", " ".repeat(60_000));
+    let rows = [row(7), row(8)].concat();
+    let mut analyser = Analyser::new();
+    analyser.feed(b"==7== Invalid read of size 4\n==8== Invalid read of size 4\n").unwrap();
+    for _ in 0..1200 {
+        analyser.feed(rows.as_bytes()).unwrap();
+    }
+    let report = analyser.finish().unwrap().report();
+    let stack = &report.findings[0].stacks[0];
+    assert_eq!(report.findings[0].count, 2);
+    assert!((1100..1200).contains(&(stack.frames.len() as u64 + stack.omitted)));
+}
