@@ -5,17 +5,11 @@ mod compiled;
 
 use std::error::Error;
 
-use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Hir, HirKind};
 use serde::{Deserialize, Serialize};
 
 use compiled::Compiled;
 pub use compiled::{SHORTEST_TRIGGER, are_triggers, shortest};
-
-/// Each leading literal is searched for on its own, so more than this cost more than they save.
-const LEADING_LITERALS: usize = 24;
-/// Enough of a leading literal to make it rare.
-const LEADING_BYTES: usize = 12;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -34,7 +28,7 @@ impl TryFrom<String> for Pattern {
         // The product's engine takes less than the parser does.
         regex_lite::Regex::new(&source)?;
         let tree = regex_syntax::parse(&source)?;
-        Ok(Self(Compiled { required: required(&tree), leading: leading(&tree).unwrap_or_default(), source }))
+        Ok(Self(Compiled { required: required(&tree), source }))
     }
 }
 
@@ -53,17 +47,4 @@ fn required(tree: &Hir) -> Vec<String> {
         }
         HirKind::Repetition(_) | HirKind::Class(_) | HirKind::Look(_) | HirKind::Empty => Vec::new(),
     }
-}
-
-/// Literals with one of which every match starts, if there are few.
-fn leading(tree: &Hir) -> Option<Vec<String>> {
-    let mut extractor = Extractor::new();
-    extractor.limit_class(2).limit_literal_len(LEADING_BYTES);
-    let mut literals = Vec::new();
-    for literal in extractor.extract(tree).literals()? {
-        literals.push(str::from_utf8(literal.as_bytes()).ok()?.to_owned());
-    }
-    literals.sort();
-    literals.dedup_by(|longer, shorter| longer.starts_with(shorter.as_str()));
-    (shortest(&literals) > 0 && literals.len() <= LEADING_LITERALS).then_some(literals)
 }

@@ -4,6 +4,7 @@
 //! [`Job::finish`] then applies the entries of the programs that it ran, matches the rows of any `records` to it, joins pid, rank and
 //! host, and draws up its [`Profile`].
 
+mod bulk;
 mod cited;
 mod collectives;
 mod document;
@@ -14,6 +15,7 @@ mod identity;
 mod ids;
 mod kept;
 mod key;
+mod pile;
 mod profile;
 mod programs;
 mod progress;
@@ -48,6 +50,7 @@ use crate::read::stack::MemoryMap;
 use crate::read::{Closed, Event, Keeper, Recorded, RowCount, Transcript, Who, entries};
 use crate::report::{Inventory, RankSet, Span};
 use crate::text::Order;
+use bulk::Bulk;
 
 /// A blank or foreign line or two do not break a run of a report's lines.
 const RUN_STEP: u64 = 3;
@@ -113,7 +116,11 @@ pub struct Job {
     pub warnings: Vec<String>,
     fold_by_key: FxHashMap<u64, usize>,
     distinct: FxHashMap<Nature, usize>,
+    /// The bytes of stacks and maps that have been kept.
+    bulk: FxHashMap<Nature, usize>,
     rank_lines_kept: usize,
+    rank_ranges_kept: usize,
+    lacks_ranks: bool,
     kept_bytes: usize,
     roster: roster::Roster,
     labels: identity::LabelEvidence,
@@ -155,26 +162,34 @@ impl Job {
         let is_counted = event.recorded.as_ref().is_none_or(|row| row.is_unread);
         let is_full = is_counted
             && self.distinct.get(&event.gist.nature).is_some_and(|&count| count >= limits::DISTINCT_REPORTS);
-        if is_full && !self.fold_by_key.contains_key(&key) {
+        let mut known = self.fold_by_key.get(&key).copied();
+        if known.is_none() && (is_full || self.is_too_bulky(event)) {
             // Each rule still gets a fold, so that a flood cannot hide a different fault after it.
             key = key::coarse(event);
-            if !self.fold_by_key.contains_key(&key) && event.gist.nature != Nature::Context {
+            known = self.fold_by_key.get(&key).copied();
+            if known.is_none() && event.gist.nature != Nature::Context {
+                let most = if is_full {
+                    format!("{} distinct reports", limits::DISTINCT_REPORTS)
+                } else {
+                    format!("{} MB of distinct stacks in reports", limits::STACKS_BYTES >> 20)
+                };
                 self.warn(format!(
-                    "The log has more than {} distinct reports of one kind. The first are listed, and the rest only counted.",
-                    limits::DISTINCT_REPORTS
+                    "The log has more than {most} of one kind. The first are listed, and the rest only counted."
                 ));
             }
         }
-        let index = match self.fold_by_key.get(&key) {
-            Some(&index) => {
+        let index = match known {
+            Some(index) => {
                 // Reports close in any order, and the exemplar is the one that began first.
-                if event.extent.span < self.folds[index].event.extent.span {
+                if event.extent.span < self.folds[index].event.extent.span && !self.is_too_bulky(event) {
+                    self.keep_bulk(event);
                     self.keep_text(event, transcript);
                     self.folds[index].event = event.clone();
                 }
                 index
             }
             None => {
+                self.keep_bulk(event);
                 self.keep_text(event, transcript);
                 *self.distinct.entry(event.gist.nature).or_default() += usize::from(is_counted);
                 self.fold_by_key.insert(key, self.folds.len());
@@ -187,7 +202,16 @@ impl Job {
         if room > 0 && !matches!(event.gist.nature, Nature::Context | Nature::Completed | Nature::Noise) {
             self.rank_lines_kept += fold.note_rank_lines(event, file_rank, room);
         }
-        fold.add(event, file_rank);
+        fold.add(event);
+        // A report that comes after a flood must still get its few ranks.
+        let is_crowded = self.rank_ranges_kept >= limits::JOB_RANK_RANGES;
+        let had = fold.rank_ranges();
+        if had < if is_crowded { limits::FEW_RANK_RANGES } else { limits::RANK_RANGES } {
+            fold.add_ranks(event, file_rank);
+            self.rank_ranges_kept = self.rank_ranges_kept + fold.rank_ranges() - had;
+        } else {
+            self.lacks_ranks = true;
+        }
     }
 
     pub fn begin_file(&mut self, name: &str, who: Who) {
@@ -210,6 +234,9 @@ impl Job {
     pub fn finish(&mut self, knowledge: &Knowledge) {
         self.fold_by_key = FxHashMap::default();
         self.folds.order_by(|fold| fold.event.extent.span);
+        for fold in &mut self.folds {
+            fold.arrivals.pour_into(&mut fold.ranks);
+        }
         let ran = programs::detect(self, knowledge);
         programs::apply_entries(self, &ran, knowledge);
         for fold in &mut self.folds {
@@ -222,10 +249,10 @@ impl Job {
         self.compare_dumps(knowledge);
         self.drop_simulated_times();
         self.profile = Profile::of(self, ran, ids, knowledge);
-        if self.folds.iter().any(|fold| fold.ranks.ranges().len() >= limits::RANK_RANGES) {
+        if self.lacks_ranks {
             self.warn(format!(
-                "A set of ranks has more than {} separate ranges, and lacks the rest.",
-                limits::RANK_RANGES
+                "A set of ranks has more than {} separate ranges, or all of them more than {}, and lacks the rest.",
+                limits::RANK_RANGES, limits::JOB_RANK_RANGES
             ));
         }
         if self.folds.iter().flat_map(|fold| &fold.event.stacks.all).any(|stack| stack.omitted > 0) {
@@ -296,7 +323,28 @@ impl Job {
         let (Some(host), Some(rank)) = (&event.source.who.host, event.source.who.rank) else { return };
         if self.hosts.len() < limits::HOSTS || self.hosts.contains_key(host) {
             let ranks = self.hosts.entry(host.clone()).or_default();
-            fold::add_ranks(ranks, Some(rank), &event.source.ranks);
+            if ranks.ranges().len() < limits::FEW_RANK_RANGES {
+                ranks.insert(rank);
+                for &(first, last) in event.source.ranks.ranges().iter().take(limits::FEW_RANK_RANGES) {
+                    ranks.insert_range(first, last);
+                }
+            }
+        }
+    }
+
+    fn is_too_bulky(&self, event: &Event) -> bool {
+        Bulk::is_in(event)
+            && self.bulk.get(&event.gist.nature).is_some_and(|&bytes| bytes >= limits::STACKS_BYTES)
+    }
+
+    fn keep_bulk(&mut self, event: &mut Event) {
+        let Bulk { bytes, is_cut } = Bulk::trim(event);
+        *self.bulk.entry(event.gist.nature).or_default() += bytes;
+        if is_cut {
+            self.warn(format!(
+                "A report has more than {} kB of names. Only the start of each further one is shown.",
+                limits::REPORT_NAMES_BYTES >> 10
+            ));
         }
     }
 

@@ -12,8 +12,6 @@ pub struct Compiled {
     pub source: String,
     /// Every match holds one of these. Empty if nothing is certain.
     pub required: Vec<String>,
-    /// Every match starts with one of these. Empty if nothing is certain.
-    pub leading: Vec<String>,
 }
 
 /// Whether the scan can find every line that holds one of `literals`.

@@ -5,6 +5,8 @@
 
 mod compiled;
 mod engine;
+#[cfg(feature = "fast-regex")]
+mod fast;
 mod literal;
 mod shapes;
 
@@ -32,6 +34,8 @@ struct Runner {
     engine: Engine,
     /// The index of each named group, and its name without a trailing number.
     names: Vec<(usize, String)>,
+    /// Every match starts with one of these. Empty if nothing is certain.
+    leading: Vec<String>,
     shapes: Shapes,
 }
 
@@ -70,6 +74,11 @@ impl Pattern {
         literal::compile(source).into()
     }
 
+    /// The same pattern, with other triggers than the `common` ones if it has any.
+    pub fn avoiding(&self, common: &[String]) -> Self {
+        literal::compile_avoiding(self.source(), common).into()
+    }
+
     pub fn source(&self) -> &str {
         &self.compiled.source
     }
@@ -96,7 +105,7 @@ impl Pattern {
         let runner = self.runner().ok()?;
         let spans = runner.shapes.recall(
             text,
-            || self.earliest_start(text),
+            || if self.may_match(text) { runner.earliest_start(text) } else { None },
             |start| runner.engine.search(text, start),
         )?;
         Some(Groups { text, spans })
@@ -120,17 +129,6 @@ impl Pattern {
         self.required().is_empty() || self.required().iter().any(|literal| cut(text, literal).is_some())
     }
 
-    /// `None` if the literals show that there is no match.
-    fn earliest_start(&self, text: &str) -> Option<usize> {
-        if !self.may_match(text) {
-            return None;
-        }
-        if self.compiled.leading.is_empty() {
-            return Some(0);
-        }
-        self.compiled.leading.iter().filter_map(|literal| Some(cut(text, literal)?.0.len())).min()
-    }
-
     fn runner(&self) -> Result<&Runner, &regex_lite::Error> {
         self.runner.get_or_init(|| Runner::new(&self.compiled.source).map(Box::new)).as_deref()
     }
@@ -143,7 +141,15 @@ impl Runner {
             Some((index, name?.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()))
         });
         let names = names.collect();
-        Ok(Self { engine, names, shapes: Shapes::new(source) })
+        Ok(Self { engine, names, leading: literal::leading(source), shapes: Shapes::new(source) })
+    }
+
+    /// `None` if the literals show that there is no match.
+    fn earliest_start(&self, text: &str) -> Option<usize> {
+        if self.leading.is_empty() {
+            return Some(0);
+        }
+        self.leading.iter().filter_map(|literal| Some(cut(text, literal)?.0.len())).min()
     }
 }
 

@@ -42,7 +42,7 @@ pub fn apply(entries: &[&Arc<Rule>], event: &mut Event, knowledge: &Knowledge) -
     absorb_fields(&mut cause, fields, &line, knowledge);
     // A rule for any program may have got there first.
     event.gist.nature = event.opener().meaning.kind;
-    event.adopt_cause(cause);
+    event.adopt_cause(*cause);
     if let Some(whole) = longer {
         event.set_message(&whole);
     }

@@ -59,14 +59,13 @@ impl<'a> Context<'a> {
 
     /// An event under one of the packs' rules that have no pattern.
     #[inline]
-    pub fn event(&self, rule_id: &str, line: &Line<'_>) -> Event {
+    pub fn event(&self, rule_id: &str, line: &Line<'_>) -> Box<Event> {
         Event::new(self.knowledge.rule(rule_id), line, self.knowledge)
     }
 }
 
 /// A report whose first line has been read.
 pub struct Opened {
-    /// Boxed, as it is large and is moved often.
     pub event: Box<Event>,
     /// `None` if that line is all there is.
     pub reader: Option<Box<dyn Reader>>,
@@ -74,12 +73,12 @@ pub struct Opened {
 
 impl Opened {
     #[inline]
-    pub fn whole(event: Event) -> Option<Self> {
-        Some(Self { event: Box::new(event), reader: None })
+    pub fn whole(event: Box<Event>) -> Option<Self> {
+        Some(Self { event, reader: None })
     }
 
-    pub fn reading(event: Event, reader: impl Reader + 'static) -> Option<Self> {
-        Some(Self { event: Box::new(event), reader: Some(Box::new(reader)) })
+    pub fn reading(event: Box<Event>, reader: impl Reader + 'static) -> Option<Self> {
+        Some(Self { event, reader: Some(Box::new(reader)) })
     }
 }
 

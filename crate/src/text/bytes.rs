@@ -47,17 +47,21 @@ fn bits(block: &[u8; WIDTH], test: impl Fn(Block) -> Block) -> u32 {
 fn last_bits(bytes: &[u8], count: usize, test: impl Fn(Block) -> Block) -> u32 {
     let last = match bytes.last_chunk() {
         Some(last) => bits(last, test),
-        None => bits(&padded(bytes), test),
+        None => bits(&padded(bytes).to_le_bytes(), test),
     };
     last >> (WIDTH - count)
 }
 
-/// Fewer than sixteen bytes, at the end of a block.
-#[inline(never)]
-fn padded(bytes: &[u8]) -> [u8; WIDTH] {
-    let mut block = [0; WIDTH];
-    block[WIDTH - bytes.len()..].copy_from_slice(bytes);
-    block
+/// Fewer than sixteen bytes, at the end of a block. It is put together from two words that may overlap, since to
+/// copy the bytes to memory and load them again stalls the processor.
+#[inline]
+fn padded(bytes: &[u8]) -> u128 {
+    let gap = 8 * (WIDTH - bytes.len());
+    if let Some((first, last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        u128::from(u64::from_le_bytes(*first)) << gap | u128::from(u64::from_le_bytes(*last)) << 64
+    } else {
+        u128::from(bytes.iter().fold(0, |word: u64, &byte| word >> 8 | u64::from(byte) << 56)) << 64
+    }
 }
 
 /// The first position from `at` on whose byte passes `test`.
@@ -105,12 +109,17 @@ pub fn all_within(bytes: &[u8], low: u8, high: u8) -> bool {
 /// `==`, which in WASM would compare a byte at a time.
 #[inline(always)]
 pub fn are_same(one: &[u8], other: &[u8]) -> bool {
-    let (Some(last), Some(others_last)) = (one.last_chunk(), other.last_chunk()) else { return one == other };
+    if one.len() != other.len() {
+        return false;
+    }
+    let (Some(last), Some(others_last)) = (one.last_chunk(), other.last_chunk()) else {
+        return padded(one) == padded(other);
+    };
     let difference =
         |one: &[u8; WIDTH], other: &[u8; WIDTH]| u8x16::from_array(*one) ^ u8x16::from_array(*other);
     let blocks = one.as_chunks().0.iter().zip(other.as_chunks().0);
     let any = blocks.fold(difference(last, others_last), |any, (one, other)| any | difference(one, other));
-    one.len() == other.len() && Block(any).is(0).0.all()
+    Block(any).is(0).0.all()
 }
 
 /// One bit for each of the up to 64 bytes from `at` on, set if it passes `test`.

@@ -6,16 +6,6 @@ use std::hash::Hasher;
 #[derive(Clone, Default)]
 pub struct KeyHasher(u64);
 
-impl KeyHasher {
-    #[inline]
-    pub fn of(text: &str) -> u64 {
-        let mut hasher = Self::default();
-        hasher.write(text.as_bytes());
-        // A product's high bits are the well mixed ones.
-        hasher.0.rotate_left(26)
-    }
-}
-
 impl Hasher for KeyHasher {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {

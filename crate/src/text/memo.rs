@@ -1,6 +1,5 @@
 //! Remembers what was worked out from a text. In a large log, most lines of a report are another's over again.
 
-use super::KeyHasher;
 use super::bytes::are_same;
 
 const SLOTS: usize = 1024;
@@ -21,39 +20,48 @@ pub struct Memo<T> {
 #[derive(Default)]
 struct Slot<T> {
     /// The hash of the last text that was turned away. A line with an address in it may never come again.
-    candidate: u64,
-    kept: Option<Box<(String, T)>>,
+    candidate: u32,
+    /// Empty if nothing is kept.
+    text: String,
+    result: T,
+}
+
+/// Quick and weak, for a table whose texts are compared anyway. No step waits for the last one's product.
+#[inline]
+pub fn rough_hash(text: &str) -> u32 {
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+    let Some(last) = text.as_bytes().last_chunk() else {
+        return text.bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    };
+    let add =
+        |hash: u64, word: &[u8; 8]| hash.rotate_left(23) ^ u64::from_le_bytes(*word).wrapping_mul(MIXER);
+    let hash = text.as_bytes().as_chunks().0.iter().fold(add(0, last), add);
+    (hash.wrapping_mul(MIXER) >> 32) as u32 ^ (hash >> 44) as u32
 }
 
 impl<T: Default> Memo<T> {
     /// The result for `text`. If it is not known, `work_out` writes it over an older one, to reuse its buffers.
     #[inline]
     pub fn of(&mut self, text: &str, work_out: impl FnOnce(&mut T)) -> &T {
-        if self.slots.is_empty() {
-            self.warm_up();
-        }
-        let hash = if text.len() <= TEXT_BYTES { KeyHasher::of(text) } else { 0 };
         let mut result = &mut self.passing;
-        if let Some(Slot { candidate, kept }) = self.slots.get_mut(hash as usize % SLOTS) {
-            if kept.as_ref().is_some_and(|kept| are_same(kept.0.as_bytes(), text.as_bytes())) {
-                return kept.as_ref().map_or(result, |kept| &kept.1);
+        if self.slots.is_empty() {
+            self.looks += 1;
+            if self.looks == WARM_UP {
+                self.slots.resize_with(SLOTS, Slot::default);
             }
-            if std::mem::replace(candidate, hash) == hash && text.len() <= TEXT_BYTES {
-                let (key, value) = &mut **kept.get_or_insert_default();
-                text.clone_into(key);
-                result = value;
+        } else if (1..=TEXT_BYTES).contains(&text.len()) {
+            let hash = rough_hash(text);
+            let slot = &mut self.slots[hash as usize % SLOTS];
+            if are_same(slot.text.as_bytes(), text.as_bytes()) {
+                return &slot.result;
+            }
+            if std::mem::replace(&mut slot.candidate, hash) == hash {
+                text.clone_into(&mut slot.text);
+                result = &mut slot.result;
             }
         }
         work_out(result);
         result
-    }
-
-    #[cold]
-    fn warm_up(&mut self) {
-        self.looks += 1;
-        if self.looks == WARM_UP {
-            self.slots.resize_with(SLOTS, Slot::default);
-        }
     }
 }
 

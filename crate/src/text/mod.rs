@@ -13,7 +13,7 @@ pub mod tokens;
 pub use entities::without_entities;
 pub use figures::{figure, rough_duration};
 pub use hasher::KeyHasher;
-pub use memo::Memo;
+pub use memo::{Memo, rough_hash};
 pub use order::Order;
 pub use printed::{is_plain, shown, strip, strip_lines};
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use crate::common::{analyse, analyse_with, cases, chatter, verdict};
-use firstfault::{Analyser, InputError, render};
+use firstfault::{Analyser, InputError, Report, render};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -169,4 +169,78 @@ fn the_largest_rank_is_a_rank_and_a_larger_number_is_not() {
     );
     assert_eq!(verdict(&analyse("[rank4294967296]: free(): invalid pointer")), "invalid-free");
     assert_eq!(analyse("srun: error: n1: tasks 0-4294967295: Killed").findings[0].ranks.len(), 1 << 32);
+}
+
+/// Lines on which `count` even ranks are killed, the highest first.
+fn killed(count: u32) -> String {
+    let ranks: Vec<_> = (0..count).rev().map(|n| (2 * n).to_string()).collect();
+    ranks.chunks(5000).map(|ranks| format!("srun: error: n1: tasks {}: Killed\n", ranks.join(","))).collect()
+}
+
+#[test]
+fn ranks_in_descending_order_are_all_kept_up_to_the_limit() {
+    let report = analyse(killed(20_000));
+    assert_eq!((report.findings[0].ranks.len(), report.warnings.len()), (20_000, 0));
+    let report = analyse(killed(300_000) + FAULT);
+    assert_eq!(verdict(&report), "invalid-free rank 3");
+    assert!((262_144..270_000).contains(&report.findings[1].ranks.len()));
+    assert!(report.warnings[0].contains("separate ranges"));
+}
+
+/// AddressSanitizer's reports, each with `depth` frames that `name` names by their report and place.
+fn deep_stacks(reports: usize, depth: usize, name: impl Fn(usize, usize) -> String) -> String {
+    let mut log = String::new();
+    for report in 0..reports {
+        log +=
+            "==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x6000 at pc 0x4 bp 0x7 sp 0x7\n";
+        for at in 0..depth {
+            log += &format!("    #{at} 0x4011 in {} /src/a.cpp:{}\n", name(report, at), at + 1);
+        }
+    }
+    log
+}
+
+fn names(report: &Report) -> Vec<&str> {
+    let frames = report.findings.iter().flat_map(|finding| &finding.stacks).flat_map(|stack| &stack.frames);
+    frames.filter_map(|frame| frame.location.function.as_deref()).collect()
+}
+
+#[test]
+fn distinct_stacks_of_long_names_are_kept_within_a_limit_and_all_counted() {
+    let long = "Kokkos::View<int>, ".repeat(800);
+    let report = analyse(deep_stacks(36, 20, |report, at| format!("f{report}_{at}<{long}int>(int)")));
+    assert_eq!(report.findings.iter().map(|finding| finding.count).sum::<u64>(), 36);
+    let names = names(&report);
+    assert!(names.concat().len() < 9 << 20);
+    assert!(names[0].ends_with("(int)") && names[19].starts_with("f0_19<") && names[19].len() < 210);
+    assert!(report.warnings[0].contains("kB of names") && report.warnings[1].contains("distinct stacks"));
+}
+
+#[test]
+fn short_symbols_that_stand_for_long_names_are_demangled_within_a_limit() {
+    let symbol = format!("_Z5solve200{}{}", "A".repeat(200), "S_".repeat(70));
+    let report = analyse(deep_stacks(
+        4,
+        500,
+        |report, at| if at == 0 { format!("f{report}") } else { symbol.clone() },
+    ));
+    let names = names(&report);
+    assert!(names[1].len() > 14_000 && names.concat().len() < 18 << 20);
+    assert_eq!(names[1999], "solve<…>");
+    assert!(report.warnings[0].contains("Only its start"));
+}
+
+#[test]
+fn open_reports_that_together_hold_too_much_are_closed() {
+    let row = |pid| format!("=={pid}==    by 0x10: f (a.c:1){}\n", " ".repeat(60_000));
+    let rows = [row(7), row(8)].concat();
+    let mut analyser = Analyser::new();
+    analyser.feed(b"==7== Invalid read of size 4\n==8== Invalid read of size 4\n").unwrap();
+    for _ in 0..1200 {
+        analyser.feed(rows.as_bytes()).unwrap();
+    }
+    let report = analyser.finish().unwrap().report();
+    let stack = &report.findings[0].stacks[0];
+    assert_eq!(report.findings[0].count, 2);
+    assert!((1100..1200).contains(&(stack.frames.len() as u64 + stack.omitted)));
 }

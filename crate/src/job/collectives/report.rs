@@ -48,7 +48,9 @@ impl Job {
         let Some(mut event) = self.holdup_event(&texts, knowledge) else { return };
         let Some(first) = self.folds.iter().find(|fold| is_timeout(fold)) else {
             let mut fold = Fold::of(&event);
-            fold.add(&event, None);
+            fold.add(&event);
+            fold.add_ranks(&event, None);
+            fold.arrivals.pour_into(&mut fold.ranks);
             return self.folds.push(fold);
         };
         // The timeouts keep their lines, processes and place in the order of events, and learn what they were about.
@@ -98,7 +100,7 @@ impl Job {
         let titled = if seen.is_empty() { &holdup.suspects } else { &seen };
         let noun = if titled.len() == 1 { "Rank" } else { "Ranks" };
         event.add_fact("suspects", &format!("{noun} {}", titled.abridged(TITLE_RANGES)));
-        Some(event)
+        Some(*event)
     }
 }
 

@@ -99,7 +99,7 @@ impl Ending {
         {
             let mut transcript = Transcript::default();
             transcript.push(row.number, row.raw);
-            ending.reports.push((context.event("ending", &row.line()), transcript));
+            ending.reports.push((*context.event("ending", &row.line()), transcript));
         }
         let work = &around.work[around.work.len().saturating_sub(limits::WORK_LINES)..];
         ending.work = work.iter().map(|&index| rows[index].number).collect();
@@ -219,5 +219,5 @@ fn report(
             event.set_message(&format!("{} {}", passage.message, banner.words()));
         }
     }
-    (event, transcript)
+    (*event, transcript)
 }

@@ -64,11 +64,12 @@ impl Gist {
 }
 
 impl Event {
+    /// Boxed, as it is large and is moved often.
     #[inline]
-    pub fn new(rule: Arc<Rule>, line: &Line<'_>, knowledge: &Knowledge) -> Self {
+    pub fn new(rule: Arc<Rule>, line: &Line<'_>, knowledge: &Knowledge) -> Box<Self> {
         let Labels { rank, number, padded, pid, host, .. } = line.labels;
         let who = Who { rank, label: number, pid, host: host.map(Into::into) };
-        Self {
+        Box::new(Self {
             opener: None,
             gist: Gist::of(&rule),
             extent: Extent { span: Span::line(0, line.number), ..Extent::default() },
@@ -87,7 +88,7 @@ impl Event {
             recorded: None,
             core: None,
             rule,
-        }
+        })
     }
 
     /// The rule that its first line matched.

@@ -8,8 +8,8 @@ use memchr::{memchr, memrchr};
 use crate::read::origin::{Labels, Line, Margin, Mark, Splitter};
 use crate::read::scan::{Search, Triggers};
 use crate::report::{Pid, Rank};
-use crate::text::KeyHasher;
 use crate::text::bytes::{are_same, find};
+use crate::text::rough_hash;
 
 /// How many of a stretch's texts can be found again, so as to be kept only once.
 const KNOWN_TEXTS: usize = 1024;
@@ -133,7 +133,7 @@ impl Forecaster {
         let mut start = forecast.quiet.end;
         while let Some(end) = find(bytes, start, b'\n') {
             splitter.split(0, &text[start..end], |line| {
-                let index = &mut known[KeyHasher::of(line.text) as usize % KNOWN_TEXTS];
+                let index = &mut known[rough_hash(line.text) as usize % KNOWN_TEXTS];
                 if !forecast.is_text(*index, line.text) {
                     search.put_ids(line.text, trigger_ids);
                     *index = forecast.add_text(line.text, trigger_ids);

@@ -39,6 +39,8 @@ struct Open {
     /// The clock when it last took a line.
     touched: u64,
     foreign: u32,
+    /// Those of all the lines that it has taken, which bounds what it holds.
+    bytes: usize,
 }
 
 /// A line on offer to the open reports.
@@ -124,7 +126,7 @@ impl OpenReports {
         let closed = superseded
             .or((reports.len() == limits::OPEN_REPORTS_OF_ONE).then_some(0))
             .map(|index| reports.remove(index));
-        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0 });
+        reports.push(Open { event, reader, opener, transcript, touched: self.clock, foreign: 0, bytes: 0 });
         self.count += 1;
         if let Some(open) = closed {
             self.close(open, out);
@@ -198,8 +200,9 @@ impl OpenReports {
     fn offer_to(&mut self, author: Author, offer: &Offer<'_>, out: &mut dyn Closed) -> bool {
         let Some(reports) = self.by_author.get_mut(&author) else { return false };
         let (line, mut taken) = (offer.line, false);
-        let mut is_over = [false; limits::OPEN_REPORTS_OF_ONE];
-        for (open, is_over) in reports.iter_mut().zip(&mut is_over).rev() {
+        // One bit for each report, the oldest one's lowest.
+        let mut over = 0;
+        for open in reports.iter_mut().rev() {
             let other_pid =
                 line.labels.pid.zip(open.event.source.who.pid).is_some_and(|(ours, theirs)| ours != theirs);
             let read = if taken || other_pid {
@@ -212,17 +215,19 @@ impl OpenReports {
                 (open.touched, open.foreign, open.event.extent.span.last_line) = (self.clock, 0, line.number);
                 open.event.extent.mixed |= line.glued;
                 open.transcript.push(line.number, offer.raw);
+                open.bytes = open.bytes.saturating_add(offer.raw.len());
             } else if !offer.is_retry {
                 open.foreign += 1;
             }
-            *is_over = match read {
+            let is_over = match read {
                 Read::Taken => false,
                 Read::Foreign => open.foreign > open.reader.patience(),
                 Read::Last | Read::Past => true,
             };
+            over = over << 1 | u32::from(is_over);
         }
-        if is_over.contains(&true) {
-            self.close_over(author, is_over, out);
+        if over != 0 {
+            self.close_over(author, over, out);
         }
         if taken {
             self.note_recent(author);
@@ -231,14 +236,9 @@ impl OpenReports {
     }
 
     #[inline]
-    fn close_over(
-        &mut self,
-        author: Author,
-        is_over: [bool; limits::OPEN_REPORTS_OF_ONE],
-        out: &mut dyn Closed,
-    ) {
+    fn close_over(&mut self, author: Author, over: u32, out: &mut dyn Closed) {
         let Some(mut reports) = self.by_author.remove(&author) else { return };
-        let mut is_over = is_over.into_iter();
+        let mut is_over = (0..u32::BITS).map(|bit| over >> bit & 1 == 1);
         for open in reports.extract_if(.., |_| is_over.next() == Some(true)) {
             self.close(open, out);
         }
@@ -266,11 +266,17 @@ impl OpenReports {
         }
     }
 
+    /// Also closes those with more than their share, if all together hold too much.
     #[inline]
     fn close_idle(&mut self, lines: u64, out: &mut dyn Closed) {
+        let bytes: u64 = self.by_author.values().flatten().map(|open| open.bytes as u64).sum();
+        let is_crowded = bytes > limits::OPEN_REPORTS_BYTES as u64;
+        let share = if is_crowded { limits::OPEN_REPORTS_BYTES / self.count } else { usize::MAX };
         let mut idle = Vec::new();
         self.by_author.retain(|_, reports| {
-            idle.extend(reports.extract_if(.., |open| self.clock - open.touched > lines));
+            idle.extend(
+                reports.extract_if(.., |open| self.clock - open.touched > lines || open.bytes > share),
+            );
             let is_left = !reports.is_empty();
             if !is_left {
                 self.spare.keep_list(std::mem::take(reports));

@@ -64,7 +64,7 @@ const HEADINGS: [(&str, &str); 33] = [
 ];
 
 /// The event that a heading starts. The XML output has the same headings.
-fn event_for(line: &Line<'_>, context: &Context<'_>) -> Option<Event> {
+fn event_for(line: &Line<'_>, context: &Context<'_>) -> Option<Box<Event>> {
     let text = line.text;
     let (_, rule) = HEADINGS.iter().find(|(heading, _)| cut(text, heading).is_some())?;
     let mut event = context.event(rule, line);
