@@ -25,8 +25,6 @@ pub struct Decoder {
     /// Whether the bytes come out of another decoder.
     is_inflated: bool,
     encoding: encoding_rs::Decoder,
-    /// `encoding_rs` touches every spare page of the string that it writes to, so it gets a small one.
-    decoded: String,
     unprintable: Unprintable,
 }
 
@@ -45,12 +43,10 @@ impl Piece<'_> {
 
     /// Decodes it onto the end of `text`.
     pub fn append_to(self, text: &mut String) {
-        let Self { decoder: Decoder { encoding, decoded, unprintable, .. }, bytes, is_last } = self;
-        decoded.clear();
-        decoded.reserve(encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-        let _ = encoding.decode_to_string(bytes, decoded, is_last);
-        unprintable.see(decoded);
-        text.push_str(decoded);
+        let (Self { decoder, bytes, is_last }, start) = (self, text.len());
+        text.reserve(decoder.encoding.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+        let _ = decoder.encoding.decode_to_string(bytes, text, is_last);
+        decoder.unprintable.see(&text[start..]);
     }
 }
 
@@ -74,7 +70,6 @@ impl Default for Decoder {
             name: String::new(),
             is_inflated: false,
             encoding,
-            decoded: String::new(),
             unprintable: Unprintable::default(),
         }
     }

@@ -63,3 +63,19 @@ pub fn name_in(text: &str) -> Option<&str> {
             && !matches!(*name, "String" | "Check" | "CHECK" | "Name")
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_text_of_an_error_can_be_searched_for() {
+        let knowledge = Knowledge::builtin();
+        let texts = texts_of(&knowledge);
+        for (index, error) in knowledge.tables.gpu_errors.iter().enumerate() {
+            for text in &error.texts {
+                assert!(texts.ids_in(text).contains(&index), "{text}");
+            }
+        }
+    }
+}

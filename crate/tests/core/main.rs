@@ -37,6 +37,7 @@ mod slurm;
 mod snapshot;
 #[cfg(target_os = "linux")]
 mod symbols;
+mod threads;
 mod trail;
 mod unknown_programs;
 mod wrapped;

@@ -3,6 +3,9 @@
 //! [`part`] and [`join`] take the same [`walk`], so any bytes come back as they were. What it misreads, such as a
 //! function's header or a rare instruction, only compresses less well.
 
+#[path = "crc_tables.rs"]
+mod crc_tables;
+
 use std::ops::Range;
 
 /// LZMA's settings, which the packed files do not hold. WASM is not aligned, so a byte's position predicts nothing.
@@ -20,6 +23,8 @@ enum Stream {
     Branches,
     Calls,
     Before,
+    /// Where the tables are that `After` lacks.
+    Tables,
     After,
 }
 
@@ -55,6 +60,7 @@ pub fn part(module: &[u8], code: Range<usize>) -> Vec<u8> {
     let mut streams: [Vec<u8>; STREAMS] = Default::default();
     streams[Stream::Before as usize] = module[..code.start].to_vec();
     streams[Stream::After as usize] = module[code.end..].to_vec();
+    streams[Stream::Tables as usize] = crc_tables::blank(&mut streams[Stream::After as usize]);
     let mut bytes = module[code].iter().copied();
     walk(|stream| bytes.next().inspect(|&byte| streams[stream as usize].push(byte)));
     streams.iter().flat_map(|stream| [&(stream.len() as u32).to_le_bytes()[..], stream].concat()).collect()
@@ -74,7 +80,9 @@ pub fn join(mut parted: &[u8]) -> Option<Vec<u8>> {
         module.push(byte);
         Some(byte)
     });
+    let code_end = module.len();
     module.extend_from_slice(streams[Stream::After as usize]);
+    crc_tables::refill(&mut module[code_end..], streams[Stream::Tables as usize])?;
     Some(module)
 }
 

@@ -70,8 +70,19 @@ impl<'a> Behind<'a> {
 
     /// Reads the next stretch, and leaves it empty.
     pub fn read(&mut self, Stretch { text, forecast }: &mut Stretch) {
-        self.lines.read(|buffer| buffer.push_str(text), Some(forecast), self.out);
+        self.lines.read(|buffer| copy(text, buffer), Some(forecast), self.out);
         text.clear();
         forecast.clear();
+    }
+}
+
+/// glibc gives a copy of over 2 kB to `rep movsb`, which on AMD's processors made this half a tenth slower.
+fn copy(mut text: &str, into: &mut String) {
+    const PIECE_BYTES: usize = 2 << 10;
+    into.reserve(text.len());
+    while !text.is_empty() {
+        let (piece, rest) = text.split_at(text.floor_char_boundary(PIECE_BYTES));
+        into.push_str(piece);
+        text = rest;
     }
 }

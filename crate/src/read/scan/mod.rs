@@ -161,7 +161,7 @@ impl Scanner {
                 let is_known = quiet.contains(&self.start);
                 let stop = if is_known {
                     quiet.end
-                } else if self.start < quiet.start {
+                } else if self.start < quiet.start && !quiet.is_empty() {
                     quiet.start
                 } else {
                     end
