@@ -10,7 +10,7 @@ use crate::job::Document;
 use crate::limits;
 use crate::present::ManyJobs;
 use crate::report::{FileRole, GivenFile, Inventory};
-use crate::text::{Order, base_name, counted, listed};
+use crate::text::{Gather, Order, base_name, counted, listed};
 
 /// How many scripts the summary names.
 const NAMED_SCRIPTS: usize = 2;
@@ -185,7 +185,7 @@ fn summary<File>(files: &[GivenFile], evidence: &Evidence<File>) -> String {
     .filter_map(|(role, noun)| some(with(role).count(), noun))
     .collect();
     let scripts = with(FileRole::Script).count();
-    let names: BTreeSet<_> = with(FileRole::Script).map(|file| base_name(&file.name).to_owned()).collect();
+    let names: BTreeSet<_> = with(FileRole::Script).map(|file| base_name(&file.name).to_owned()).gather();
     if scripts <= NAMED_SCRIPTS && names.len() == scripts {
         read.extend(names);
     } else {
@@ -245,7 +245,7 @@ pub fn document<File>(entry: &Entry<File>, bytes: &[u8]) -> Document {
 pub fn binaries_for<File>(evidence: &Evidence<File>, analysis: &Analysis) -> Vec<usize> {
     let stacks = analysis.job.folds.iter().flat_map(|fold| &fold.event.stacks.all);
     let bare = stacks.flat_map(|stack| &stack.frames).filter(|frame| frame.line.is_none());
-    let modules: BTreeSet<_> = bare.map(|frame| frame.module.as_deref().map(base_name)).collect();
+    let modules: BTreeSet<_> = bare.map(|frame| frame.module.as_deref().map(base_name)).gather();
     let may_help = |name: &str| {
         // `libsolve.so.1` and `wave.debug` are for `libsolve.so` and `wave`.
         let stem = |name: &'_ str| base_name(name).split('.').next().map(str::to_owned);

@@ -57,7 +57,7 @@ pub mod internal {
     pub use crate::pasted::{Pasted, scheduler_ids};
     pub use crate::read::origin::display_text;
     pub use crate::read::{Ahead, Batches, Behind, Decoder, Log, LogReader, Piece, Reports, Stretch};
-    pub use crate::text::{base_name, counted, shell_word};
+    pub use crate::text::{Gather, Order, base_name, counted, shell_word};
     pub use crate::trail::{Sieve, Trail};
 
     /// Everything that firstfault knows, to look up.

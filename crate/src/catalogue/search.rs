@@ -9,6 +9,7 @@ use super::outline;
 use crate::Site;
 use crate::limits::MESSAGE_BYTES;
 use crate::read::origin::Splitter;
+use crate::text::Gather;
 use crate::views::{Section, codes_named};
 
 /// How many articles a search lists. The largest pack must fit, so that it can be browsed.
@@ -68,7 +69,7 @@ pub fn search(query: &str, site: &Site) -> Results {
             index,
         ))
     });
-    let ranked: BTreeSet<_> = fitting.collect();
+    let ranked: BTreeSet<_> = fitting.gather();
     let articles = ranked.iter().take(LISTED).map(|&(.., index)| all[index].article.clone()).collect();
     Results { articles, total: ranked.len(), codes, tools: Vec::new() }
 }

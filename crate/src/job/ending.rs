@@ -98,7 +98,8 @@ impl Job {
         if stop_line > end_starts {
             return None;
         }
-        let mut claims = BTreeMap::from([(stop_line, stop.gist.nature)]);
+        let mut claims = BTreeMap::new();
+        claims.insert(stop_line, stop.gist.nature);
         for quote in lines {
             let owner =
                 events().find(|event| event.extent.lines.iter().any(|run| run.contains(file, quote.line)));

@@ -9,7 +9,7 @@ use crate::limits;
 use crate::pattern::Pattern;
 use crate::read::{JobId, Keeper, Recorded};
 use crate::report::{Confidence, Span};
-use crate::text::base_name;
+use crate::text::{Gather, base_name};
 
 /// The schedulers' own names for a job's output: `slurm-4411_7.out`, `run.o4411.7`, `4411.pbs1.OU`.
 static OUTPUT_NAME: LazyLock<Pattern> = LazyLock::new(|| {
@@ -175,7 +175,7 @@ impl Ids {
 
     /// The number in `wave-4411.log` may be anything, unless a record has a job of that number.
     fn add_confirmed_by_records(&mut self, job: &Job) {
-        let recorded: BTreeSet<_> = rows(job).flat_map(|row| &row.jobs).collect();
+        let recorded: BTreeSet<_> = rows(job).flat_map(|row| &row.jobs).gather();
         if recorded.is_empty() {
             return;
         }

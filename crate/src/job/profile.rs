@@ -7,6 +7,7 @@ use super::roster::plausible;
 use super::{Job, Ran, versions};
 use crate::knowledge::{Knowledge, Software, Topic};
 use crate::report::{Component, Rank, RankSet, Span};
+use crate::text::Gather;
 
 #[derive(Default)]
 pub struct Profile {
@@ -52,7 +53,7 @@ impl Profile {
         let of_programs = ran.iter().flat_map(|it| &it.program.shows);
         let world_size = job.telling(Topic::WorldSize).filter_map(|fold| fold.event.number("size")).max();
         Self {
-            software: of_rules.chain(of_versions).chain(of_programs).copied().collect(),
+            software: of_rules.chain(of_versions).chain(of_programs).copied().gather(),
             ran,
             components,
             id: ids.main(),

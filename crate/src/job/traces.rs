@@ -6,12 +6,13 @@ use super::Job;
 use crate::knowledge::SIGABRT;
 use crate::read::Event;
 use crate::report::Pid;
+use crate::text::Gather;
 
 /// Leaves each fault with its own process's dispatches, where the job shows which that is.
 pub fn attribute(job: &mut Job) {
     // The runtime aborts the process that faulted, and a shell or a launcher then names it.
     let aborts = job.folds.iter().filter(|fold| fold.event.codes.signal_number() == Some(SIGABRT));
-    let aborted: BTreeSet<_> = aborts.flat_map(|fold| fold.reporters()).filter_map(|who| who.pid).collect();
+    let aborted: BTreeSet<_> = aborts.flat_map(|fold| fold.reporters()).filter_map(|who| who.pid).gather();
     for fold in &mut job.folds {
         if let Some(pid) = faulting_process(&fold.event, &aborted) {
             fold.event.gpu.dispatches.retain(|dispatch| dispatch.pid.is_none_or(|own| own == pid));

@@ -20,6 +20,7 @@ pub use phrases::{Phrases, Sense};
 pub use schema::*;
 
 use crate::report::{Class, Frame};
+use crate::text::Order;
 
 // The signals that the code treats apart, by their numbers on Linux.
 pub const SIGABRT: u32 = 6;
@@ -115,7 +116,7 @@ impl Knowledge {
         let rules = precedence.iter().map(|id| by_id[id].clone()).collect();
         by_id.retain(|_, rule| rule.matcher.pattern.is_none());
         tables.without_pattern = by_id;
-        tables.libraries.sort_by_key(|library| library.general);
+        tables.libraries.order_by(|library| library.general);
         let Local { group, software_paths, advice, .. } = Local::default();
         Self { rules, bugs, programs, tables: Arc::new(tables), software_paths, local_advice: advice, group }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::NoFault;
 use crate::report::{Finding, Outcome, Report};
-use crate::text::{Order, counted};
+use crate::text::{Gather, Order, counted};
 
 /// How many hosts one line names.
 const NAMED_HOSTS: usize = 4;
@@ -135,7 +135,7 @@ impl JobGroup {
 
 impl Hosts {
     fn add(&mut self, finding: &Finding) {
-        for host in finding.hosts.iter().chain(&finding.host).collect::<BTreeSet<_>>() {
+        for host in finding.hosts.iter().chain(&finding.host).gather::<BTreeSet<_>>() {
             *self.0.entry(host.clone()).or_default() += 1;
         }
     }

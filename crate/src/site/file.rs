@@ -12,6 +12,7 @@ use crate::knowledge::{
 };
 use crate::pattern::Pattern;
 use crate::report::{Class, Device, Party};
+use crate::text::Gather;
 
 /// Spans give a mistake its line.
 #[derive(Default, Deserialize)]
@@ -141,7 +142,7 @@ impl Rule {
             before: patterns(&self.before),
             body: self.body.as_deref().map(Pattern::new),
             end: self.end.as_deref().map(Pattern::new),
-            given: self.given.into_iter().map(|(fact, source)| (fact, Pattern::new(&source))).collect(),
+            given: self.given.into_iter().map(|(fact, source)| (fact, Pattern::new(&source))).gather(),
             anywhere: self.anywhere,
             fold_by: self.fold_by,
             locates: self.locates,

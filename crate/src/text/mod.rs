@@ -14,7 +14,7 @@ pub use entities::without_entities;
 pub use figures::{figure, rough_duration};
 pub use hasher::KeyHasher;
 pub use memo::{Memo, rough_hash};
-pub use order::Order;
+pub use order::{Gather, Order};
 pub use printed::{is_plain, shown, strip, strip_lines};
 
 pub const MONTHS: [&str; 12] = [

@@ -3,6 +3,7 @@
 
 use std::cmp::Ordering;
 
+/// Sorting that costs no code of its own.
 pub trait Order<T> {
     /// As `sort_by_cached_key`: it is stable, and asks for each key once.
     fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
@@ -10,10 +11,25 @@ pub trait Order<T> {
 
 impl<T> Order<T> for [T] {
     fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        if self.len() < 2 {
+            return;
+        }
         let keys: Vec<K> = self.iter().map(key).collect();
         sort(keys.len(), &|one, other| keys[one].cmp(&keys[other]), &mut |one, other| self.swap(one, other));
     }
 }
+
+/// Collecting that costs no sort.
+pub trait Gather: Iterator + Sized {
+    /// As `collect`, which for a `BTreeSet` or a `BTreeMap` would bring in a sort of its own.
+    fn gather<Tree: Default + Extend<Self::Item> + IntoIterator<Item = Self::Item>>(self) -> Tree {
+        let mut tree = Tree::default();
+        tree.extend(self);
+        tree
+    }
+}
+
+impl<Items: Iterator> Gather for Items {}
 
 #[inline(never)]
 fn sort(count: usize, compare: &dyn Fn(usize, usize) -> Ordering, swap: &mut dyn FnMut(usize, usize)) {

@@ -13,7 +13,7 @@ use crate::pattern::Pattern;
 use crate::read::origin::{Labels, Line, Splitter};
 use crate::read::{Recogniser, Who, margin_of};
 use crate::report::{Pid, Rank, RankSet, Span};
-use crate::text::{Order, short_host};
+use crate::text::{Gather, Order, short_host};
 use crate::{Analysis, Report, Site, limits};
 
 /// What a job knows of one process.
@@ -120,7 +120,7 @@ impl Trail {
 
     /// The files that may have its lines, likeliest first. The file `on_show` yields only to one named after it.
     pub fn files(&self, on_show: usize) -> Vec<usize> {
-        let reported_in: BTreeSet<_> = self.reports.iter().map(|span| span.file).collect();
+        let reported_in: BTreeSet<_> = self.reports.iter().map(|span| span.file).gather();
         let may_have = |&file: &usize| {
             file == on_show || reported_in.contains(&file) || self.authors[file] != Author::AnotherRank
         };

@@ -17,7 +17,6 @@ const SCRIPT_TAG: &str = r#"<script src="assets/page.js"></script>"#;
 fn main() -> io::Result<()> {
     let dist = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").expect("Trunk runs this, as a hook"));
     let (site, assets) = (Path::new("site"), dist.join("assets"));
-    let joined = |paths: &[PathBuf]| paths.iter().map(fs::read_to_string).collect::<io::Result<String>>();
 
     let is_packed = env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release");
     let (page_glue, unpacker_glue) = (assets.join("firstfault-page.js"), assets.join("firstfault-unpack.js"));
@@ -27,7 +26,10 @@ fn main() -> io::Result<()> {
         blank_tables(&worker)?;
         modules::pack(&[&assets.join("firstfault-page_bg.wasm"), &worker])?;
         // Each module's glue has the same name.
-        unpacker = format!("(() => {{\n{}\nreturn wasm_bindgen;\n}})()", fs::read_to_string(&unpacker_glue)?);
+        unpacker = format!(
+            "(() => {{\n{}\nreturn wasm_bindgen;\n}})()",
+            joined(std::slice::from_ref(&unpacker_glue))?
+        );
     }
     let script = joined(&[page_glue.clone(), site.join("js/boot.js")])?;
     fs::write(assets.join("page.js"), format!("const UNPACKER = {unpacker};\n{script}"))?;
@@ -57,6 +59,20 @@ fn main() -> io::Result<()> {
     fs::write(dist.join("sw.js"), format!("const BUILD = {build};\n{}", joined(&[site.join("js/sw.js")])?))?;
     fs::write(dist.join("index.html"), html.replace("\"assets/", &format!("\"{folder}/")))?;
     fs::rename(assets, dist.join(folder))
+}
+
+/// Scripts or styles, one after another, without the comments that have lines to themselves.
+fn joined(paths: &[PathBuf]) -> io::Result<String> {
+    let text = paths.iter().map(fs::read_to_string).collect::<io::Result<String>>()?;
+    let mut is_in_comment = false;
+    let is_code = |line: &&str| {
+        let line = line.trim();
+        let is_comment = is_in_comment
+            || (line.starts_with("/*") && line.find("*/").is_none_or(|at| at + 2 == line.len()));
+        is_in_comment = is_comment && !line.ends_with("*/");
+        !is_comment && !line.starts_with("//")
+    };
+    Ok(text.split_inclusive('\n').filter(is_code).collect())
 }
 
 fn blank_tables(path: &Path) -> io::Result<()> {

@@ -22,15 +22,20 @@ pub fn inflate(packed: &[u8], earlier: &[u8]) -> Result<Vec<u8>, JsError> {
         POSITION_BITS,
         DICTIONARY_BYTES,
         Some(earlier),
-    )?
-    .read_to_end(&mut parted)?;
+    )
+    .and_then(|mut reader| reader.read_to_end(&mut parted))
+    .map_err(|_| damaged())?;
     Ok(parted)
 }
 
 /// The module that `parted` are the streams of.
 #[wasm_bindgen]
 pub fn join(parted: &[u8]) -> Result<Vec<u8>, JsError> {
-    streams::join(parted).ok_or_else(|| JsError::new("its code is damaged"))
+    streams::join(parted).ok_or_else(damaged)
+}
+
+fn damaged() -> JsError {
+    JsError::new("its code is damaged")
 }
 
 fn main() {}

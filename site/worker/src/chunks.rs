@@ -1,9 +1,14 @@
 //! Reads a file in chunks, which the browser fetches ahead of their use.
 
+use std::collections::VecDeque;
+
 use firstfault_protocol::Failure;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
+
+/// Most of the time for a small file goes in waiting for the browser, which can fetch many at once.
+const FILES_AHEAD: usize = 16;
 
 // From `site/js/worker.js`.
 #[wasm_bindgen]
@@ -46,4 +51,13 @@ impl Chunks {
         self.offset += length as u64;
         Ok(Some(&self.buffer[..length]))
     }
+}
+
+/// The same `items`, each made a little before its use. [`Chunks`] start to fetch when they are made.
+pub fn made_ahead<T>(mut items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut made = VecDeque::new();
+    std::iter::from_fn(move || {
+        made.extend(items.by_ref().take(FILES_AHEAD - made.len()));
+        made.pop_front()
+    })
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
 
-use firstfault::internal::evidence::{self, Evidence, Place, order_of};
-use firstfault::internal::may_give_way;
+use firstfault::internal::evidence::{self, Evidence, HEAD_BYTES, Place, order_of};
 use firstfault::internal::present::ManyJobs;
 use firstfault::internal::sequel::Superseded;
+use firstfault::internal::{Order, may_give_way};
 use firstfault::report::FileRole;
 use firstfault_protocol::{Failure, Progress, UNREADABLE_TYPE};
 use web_sys::File;
 
+use crate::chunks::{Chunks, made_ahead};
 use crate::slices::{Slices, bytes_at};
 use crate::task::Task;
 use crate::text::Text;
@@ -79,11 +80,14 @@ async fn survey(files: &[File], task: &Task) -> Result<Evidence<File>, Failure> 
     let mut files: Vec<_> = files.iter().map(|file| (file.name(), file)).collect();
     // Only a folder's files have a path.
     if files.iter().any(|(name, _)| name.contains('/')) {
-        files.sort_by_cached_key(|(name, _)| order_of(name));
+        files.order_by(|(name, _)| order_of(name));
     }
     let total = files.iter().map(|(_, file)| file.size() as u64).sum();
     let (mut evidence, mut done) = (Evidence::default(), 0);
-    for (name, file) in files {
+    let head_of = |file: &File| Chunks::between(file, 0, (file.size() as u64).min(HEAD_BYTES as u64));
+    for (name, file, mut head) in
+        made_ahead(files.into_iter().map(|(name, file)| (name, file, head_of(file))))
+    {
         let (size, modified) = (file.size() as u64, Some((file.last_modified() / 1000.0) as u64));
         let given =
             evidence::Given { file: file.clone(), is_named: !name.contains('/'), name, size, modified };
@@ -91,7 +95,8 @@ async fn survey(files: &[File], task: &Task) -> Result<Evidence<File>, Failure> 
             evidence.admit_unreadable(given, &io::Error::other("the browser may not open it"));
             continue;
         }
-        let mut slices = Slices::new(file);
+        // If the head cannot be read, the slices say why.
+        let mut slices = Slices::with_head(file, head.next().await.ok().flatten().unwrap_or_default());
         let mut pacer = Pacer { task, before: Progress { done, total }, reached: slices.reached() };
         evidence.admit(given, &mut slices, &mut pacer).await;
         done += size;

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use firstfault::internal::evidence::{self, Chosen, DOCUMENT_BYTES, JobFiles, Trouble};
 use firstfault::internal::present::{ManyJobs, Tally};
-use firstfault::internal::{distinct_names, sequel};
+use firstfault::internal::{Gather, distinct_names, sequel};
 use firstfault::report::Span;
 use firstfault::{Analyser, Analysis, Report};
 use firstfault_protocol::{Failure, Progress};
 use web_sys::File;
 
-use crate::chunks::Chunks;
+use crate::chunks::{Chunks, made_ahead};
 use crate::given::{Ending, Given, Trace};
 use crate::job::{Job, site};
 use crate::slices::{CHANGED, Slices, bytes_at};
@@ -73,7 +73,7 @@ impl Given {
         let read =
             self.read_logs(&jobs[index], &files, earlier, task, &mut Progress { done: 0, total }).await?;
         let Logs { mut analysis, texts, traces, troubles } = read;
-        self.traces = traces.into_iter().collect();
+        self.traces = traces.into_iter().gather();
         let rest = self.fetch_the_rest(0, evidence::binaries_for(&self.evidence, &analysis), task).await?;
         self.add_the_rest(rest, troubles, &mut analysis);
         Ok(Job { analysis, texts, link: None })
@@ -163,10 +163,11 @@ impl Given {
         let names = distinct_names(job.logs.iter().map(|&at| self.evidence.entries[at].given.name.clone()));
         let (mut texts, mut traces, mut troubles, mut cut_down) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (&at, name) in job.logs.iter().zip(&names) {
+        let all_chunks = made_ahead(job.logs.iter().map(|at| files[at].file.as_ref().map(Chunks::whole)));
+        for ((&at, name), chunks) in job.logs.iter().zip(&names).zip(all_chunks) {
             let Fetched { file, trouble } = &files[&at];
             troubles.extend(trouble.clone().map(|why| self.trouble(at, why)));
-            let Some(file) = file else { continue };
+            let (Some(file), Some(chunks)) = (file, chunks) else { continue };
             analyser.begin_file(name).map_err(|error| refusal(name, &error))?;
             let mut ending = Ending::default();
             let text = match self.traces.get(&at) {
@@ -179,7 +180,7 @@ impl Given {
                     ending = trace.ending.clone();
                     Text::Sparse(kept.iter().map(|kept| (kept.line, kept.text.clone())).collect())
                 }
-                _ => match read_log(file, &mut analyser, &mut ending, task, progress).await {
+                _ => match read_log(file, chunks, &mut analyser, &mut ending, task, progress).await {
                     Ok(text) => text,
                     Err(Stop::Cancelled) => return Err(Failure::Cancelled),
                     Err(Stop::Trouble(why)) => {
@@ -229,6 +230,7 @@ pub struct Rest {
 /// Feeds one file to the analyser, noting on the way where its lines are.
 async fn read_log(
     file: &File,
+    mut chunks: Chunks,
     analyser: &mut Analyser,
     ending: &mut Ending,
     task: &Task,
@@ -236,7 +238,6 @@ async fn read_log(
 ) -> Result<Text, Stop> {
     let refuse = |error: firstfault::InputError| Stop::Trouble(error.to_string());
     let mut index = LineIndex::default();
-    let mut chunks = Chunks::whole(file);
     while let Some(mut chunk) = chunks.next().await? {
         ending.advance(chunk);
         while !chunk.is_empty() {

@@ -41,6 +41,11 @@ impl Slices {
         Self { file: file.clone(), position: 0, window: Vec::new(), window_start: 0, reached: Arc::default() }
     }
 
+    /// For a file whose first bytes have been fetched already.
+    pub fn with_head(file: &File, head: &[u8]) -> Self {
+        Self { window: head.to_vec(), ..Self::new(file) }
+    }
+
     /// Where it last read, from now on.
     pub fn reached(&self) -> Arc<AtomicU64> {
         self.reached.clone()

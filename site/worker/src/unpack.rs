@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use firstfault::internal::Gather;
 use firstfault::internal::evidence::{Evidence, Member, Pace, Place, UNPACKED_BYTES, Visitor, walk, why};
 use firstfault_protocol::{Failure, Progress};
 use js_sys::{Array, Uint8Array};
@@ -68,7 +69,7 @@ pub async fn files(
         };
         match archives.iter_mut().find(|(archive, _)| *archive == file) {
             Some((_, wanted)) => drop(wanted.insert(ordinal, at)),
-            None => archives.push((file, BTreeMap::from([(ordinal, at)]))),
+            None => archives.push((file, [(ordinal, at)].into_iter().gather())),
         }
     }
     let mut room = UNPACKED_BYTES;

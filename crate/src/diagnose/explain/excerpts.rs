@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use crate::job::Job;
 use crate::report::{Excerpt, Finding, Report, Span};
+use crate::text::Gather;
 
 /// Lines of context kept around each cited run.
 const MARGIN: u64 = 3;
 
 pub fn of(report: &Report, job: &Job) -> Vec<Excerpt> {
     let kept: BTreeMap<_, _> = if job.cited.is_whole {
-        job.cited.lines.iter().collect()
+        job.cited.lines.iter().gather()
     } else {
         let near = |span: &Span| {
             (span.file, span.first_line.saturating_sub(MARGIN))..=(span.file, span.last_line + MARGIN)
         };
-        cited_by(report).flat_map(|span| job.cited.lines.range(near(span))).collect()
+        cited_by(report).flat_map(|span| job.cited.lines.range(near(span))).gather()
     };
     kept.into_iter().map(|(&(file, line), text)| Excerpt { file, line, text: text.clone() }).collect()
 }

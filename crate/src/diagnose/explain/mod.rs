@@ -39,6 +39,7 @@ use crate::job::Job;
 use crate::knowledge::Software;
 use crate::limits;
 use crate::report::{LogFile, Report, Span};
+use crate::text::Order;
 
 /// How many signs of the run's end are worth reading.
 const ENDINGS: usize = 2;
@@ -122,7 +123,7 @@ fn worth_reading(job: &Job) -> Vec<Span> {
         unfamiliar.map(move |&line| Span::line(index, line))
     });
     let mut spans: Vec<_> = ends.chain(lines).take(limits::WORTH_READING).collect();
-    spans.sort_unstable();
+    spans.order_by(|&span| span);
     spans.dedup();
     spans
 }

@@ -23,7 +23,7 @@ use crate::job::Bond;
 use crate::knowledge::{Software, Trait};
 use crate::limits;
 use crate::report::{Confidence, Outcome, Role};
-use crate::text::Order;
+use crate::text::{Gather, Order};
 
 /// All that the diagnosis decides.
 pub struct Ranking {
@@ -158,7 +158,7 @@ impl Ranking {
             .flat_map(|stack| &stack.frames);
         let in_stacks =
             frames.filter_map(|frame| inputs.knowledge.library_of(frame)).flat_map(|library| &library.shows);
-        let software = in_stacks.chain(&inputs.job.profile.software).copied().collect();
+        let software = in_stacks.chain(&inputs.job.profile.software).copied().gather();
         Self { cases, found, outcome, software, has_name_past_limit: gathered.has_name_past_limit }
     }
 }

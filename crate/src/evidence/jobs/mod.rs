@@ -13,7 +13,7 @@ pub use numbers::{JobNumber, OutputNames, is_schedulers_name};
 use super::naming::is_programs_own;
 use super::{Entry, Evidence, Sort};
 use crate::report::FileRole;
-use crate::text::Order;
+use crate::text::{Gather, Order};
 
 /// Files that were last written within this many seconds may be of one run, or may have been copied together.
 const SAME_TIME: u64 = 120;
@@ -100,7 +100,7 @@ impl<File> Evidence<File> {
         let (mut jobs, unnumbered) = self.by_number(places);
         let within = self.by_folder(&jobs);
         let scripts = places.iter().filter(|&&at| self.entries[at].sort == Sort::JobScript);
-        let run_folders: BTreeSet<_> = scripts.map(|&at| folder_of(self.name(at))).collect();
+        let run_folders: BTreeSet<_> = scripts.map(|&at| folder_of(self.name(at))).gather();
         let mut joining = Vec::new();
         for log in unnumbered {
             // With one script, its folder need not be where the job wrote its output.

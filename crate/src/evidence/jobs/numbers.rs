@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::SAME_TIME;
 use crate::evidence::naming::{is_programs_own, plain_name};
 use crate::pattern::Pattern;
-use crate::text::base_name;
+use crate::text::{Gather, base_name};
 
 /// The names that Slurm, PBS, Grid Engine and Flux give by default.
 static DEFAULTS: LazyLock<[Pattern; 3]> = LazyLock::new(|| {
@@ -108,7 +108,7 @@ impl OutputNames {
             names.iter().map(|name| first_of(&*DEFAULTS, name).or(self.asked(name, true))).collect();
         // Ranks count from 0, so a set of files that has small numbers too is not one of jobs.
         let of_ranks: BTreeSet<_> =
-            names.iter().filter(|name| is_small(name)).map(|name| shape(name)).collect();
+            names.iter().filter(|name| is_small(name)).map(|name| shape(name)).gather();
         let mut guesses = Vec::new();
         for (at, name) in names.iter().enumerate() {
             if numbers[at].is_none() && !of_ranks.contains(&shape(name)) {
@@ -118,7 +118,7 @@ impl OutputNames {
                 );
             }
         }
-        let mut known: BTreeSet<_> = numbers.iter().flatten().map(|number| number.job).collect();
+        let mut known: BTreeSet<_> = numbers.iter().flatten().map(|number| number.job).gather();
         let is_certain = !known.is_empty();
         let are_asked_for = guesses.iter().all(|&(at, _)| self.fit(logs[at].0));
         if !is_certain && (are_asked_for || !are_processes(&guesses, logs)) {
@@ -155,11 +155,11 @@ fn are_processes(guesses: &[(usize, JobNumber)], logs: &[(&str, Option<u64>)]) -
     const FEWEST: usize = 3;
     let spread =
         |values: BTreeSet<u64>| values.last().zip(values.first()).map_or(0, |(most, least)| most - least);
-    let numbers: BTreeSet<_> = guesses.iter().map(|(_, guess)| guess.job).collect();
+    let numbers: BTreeSet<_> = guesses.iter().map(|(_, guess)| guess.job).gather();
     let count = numbers.len();
     count >= FEWEST
         && spread(numbers) < count as u64
-        && spread(guesses.iter().filter_map(|&(at, _)| logs[at].1).collect()) <= SAME_TIME
+        && spread(guesses.iter().filter_map(|&(at, _)| logs[at].1).gather()) <= SAME_TIME
 }
 
 /// As [`plain_name`], for a form in which `%A` is not `%a`.

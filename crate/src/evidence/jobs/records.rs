@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{JobFiles, JobNumber, folders_around};
 use crate::evidence::Evidence;
 use crate::report::FileRole;
+use crate::text::Gather;
 
 impl<File> Evidence<File> {
     /// Gives the records at these places to the jobs that they name. Returns the others, with the files that the user
     /// added.
     pub(super) fn give_records_by_id(&self, places: &[usize], jobs: &mut [JobFiles]) -> Vec<usize> {
         let by_number: BTreeMap<_, _> =
-            jobs.iter().enumerate().filter_map(|(at, job)| Some((job.number?, at))).collect();
+            jobs.iter().enumerate().filter_map(|(at, job)| Some((job.number?, at))).gather();
         let mut unclaimed = Vec::new();
         for &record in places {
             let entry = &self.entries[record];

@@ -7,8 +7,8 @@ use compact_str::CompactString;
 use super::clean::skip_blanks;
 use super::{Labels, Mark, prefix, wrapper};
 use crate::text::bytes::{Block, find_from};
-use crate::text::stable_words;
 use crate::text::tokens::glog_level;
+use crate::text::{Gather, stable_words};
 
 /// The share of lines, in percent, that must agree on a column.
 const AGREEMENT: usize = 80;
@@ -109,7 +109,7 @@ impl Margin {
         if checked >= quorum || boxed >= quorum {
             return Vec::new();
         }
-        let wordings: BTreeSet<Vec<_>> = rests.iter().map(|rest| stable_words(rest).collect()).collect();
+        let wordings: BTreeSet<Vec<_>> = rests.iter().map(|rest| stable_words(rest).collect()).gather();
         let is_uniform = wordings.len() < DIFFERENT_LINES;
         let is_stamped =
             lines.iter().filter(|line| wrapper::timestamp(skip_blanks(line)).is_some()).count() >= quorum;

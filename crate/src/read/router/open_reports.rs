@@ -12,6 +12,7 @@ use crate::read::event::Event;
 use crate::read::format::{Context, Opened, Read, Reader};
 use crate::read::origin::{Labels, Line};
 use crate::report::{Pid, Rank};
+use crate::text::Order;
 
 /// A rank, else a pid, else nobody: one number, as every line is looked up by it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -284,7 +285,7 @@ impl OpenReports {
             is_left
         });
         // The map's order differs between platforms, and the report must not.
-        idle.sort_by_key(|open| (open.event.extent.span.first_line, open.touched));
+        idle.order_by(|open| (open.event.extent.span.first_line, open.touched));
         for open in idle {
             self.close(open, out);
         }

@@ -4,6 +4,7 @@ use super::grammar::with_frame;
 use super::{RawFrame, RawStack, Style, continue_frame};
 use crate::limits;
 use crate::report::StackKind;
+use crate::text::Order;
 
 /// The stacks of one report.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +103,9 @@ impl Stacks {
                 stack.frames[in_message..].reverse();
             }
         }
-        self.all.sort_by_key(|stack| stack.kind != StackKind::Fault);
+        if self.all.iter().skip(1).any(|stack| stack.kind == StackKind::Fault) {
+            self.all.order_by(|stack| stack.kind != StackKind::Fault);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::plain::{indented, line};
 use crate::report::{Excerpt, Finding, Outcome, Report};
-use crate::text::abridged;
+use crate::text::{Gather, abridged};
 
 /// The most that is quoted of a line, and of its file's name.
 const LINE_BYTES: usize = 260;
@@ -15,10 +15,10 @@ const MESSAGE_WORDS: usize = 8;
 /// Of the finding's lines, the first that has most of its message and title.
 pub fn of_finding(report: &Report, finding: &Finding) -> Option<String> {
     let message: BTreeSet<_> =
-        words(finding.message.as_deref().unwrap_or_default()).take(MESSAGE_WORDS).collect();
-    let title: BTreeSet<_> = words(&finding.title).collect();
+        words(finding.message.as_deref().unwrap_or_default()).take(MESSAGE_WORDS).gather();
+    let title: BTreeSet<_> = words(&finding.title).gather();
     let worth = |kept: &&Excerpt| {
-        let own: BTreeSet<_> = words(&kept.text).collect();
+        let own: BTreeSet<_> = words(&kept.text).gather();
         own.intersection(&message).count() + 2 * own.intersection(&title).count()
     };
     let lines = finding.evidence.iter().flat_map(|span| report.text_of(*span));

@@ -12,7 +12,7 @@ use crate::present::NoFault;
 use crate::read::origin::display_text;
 use crate::report::{Class, Excerpt, Finding, LogFile, Outcome, Report, Role};
 use crate::share::{Kind, Replaced};
-use crate::text::GAP_MARK;
+use crate::text::{GAP_MARK, Gather};
 use crate::{Analyser, Analysis, Site};
 
 /// A link that has been read.
@@ -153,7 +153,7 @@ impl Opened {
     /// What the sender replaced, if the link says. A kind from a later release counts as their own words.
     pub fn replaced(&self) -> Option<Replaced> {
         let ids = self.summary.redacted.as_ref()?;
-        Some(Replaced(ids.iter().map(|id| Kind::from_id(id).unwrap_or(Kind::Words)).collect()))
+        Some(Replaced(ids.iter().map(|id| Kind::from_id(id).unwrap_or(Kind::Words)).gather()))
     }
 
     fn agrees(&self, own: &Report) -> bool {

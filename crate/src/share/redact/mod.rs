@@ -32,6 +32,7 @@ use self::table::Table;
 use self::vocabulary::is_common_phrase;
 pub use self::whole_log::LogWriter;
 use crate::Site;
+use crate::text::Order;
 
 /// The sender's choices. The default redacts every kind.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -131,7 +132,7 @@ impl Redactor {
             all.extend(added::occurrences(line, word).map(|range| Found::sure(range, Shape::Word)));
         }
         all.retain(|found| self.is_hidden(&line[found.range.clone()], found));
-        all.sort_by_key(|found| (found.range.start, usize::MAX - found.range.end));
+        all.order_by(|found| (found.range.start, usize::MAX - found.range.end));
 
         let mut marked = Marked::default();
         let mut done = 0;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Remark, Statement, Subject};
-use crate::text::{code, counted, short_host};
+use crate::text::{Gather, code, counted, short_host};
 
 pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     let (fold, job) = (&subject.case.fold, subject.diagnosis.job);
@@ -13,9 +13,9 @@ pub fn remarks(subject: &Subject<'_>) -> Vec<Remark> {
     }
     // Where the fault's own lines name no host, the launcher's may.
     let by_rank = job.hosts.iter().filter(|(_, ranks)| ranks.meets(&fold.ranks)).map(|(host, _)| host);
-    let failed: BTreeSet<_> = fold.hosts.iter().chain(by_rank).map(|host| short_host(host)).collect();
+    let failed: BTreeSet<_> = fold.hosts.iter().chain(by_rank).map(|host| short_host(host)).gather();
     let named = job.folds.iter().flat_map(|fold| &fold.hosts).chain(job.hosts.keys());
-    let all: BTreeSet<_> = named.map(|host| short_host(host)).collect();
+    let all: BTreeSet<_> = named.map(|host| short_host(host)).gather();
     let (Some(host), 1, 2..) = (failed.first(), failed.len(), all.len()) else { return Vec::new() };
     let cause = Statement::new(
         "all-on-one-node",

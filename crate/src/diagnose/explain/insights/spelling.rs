@@ -6,7 +6,7 @@ use crate::diagnose::explain::listing::{spot_of, tokens};
 use crate::diagnose::explain::place::Place;
 use crate::knowledge::{Rejects, Setting};
 use crate::report::{Confidence, Step};
-use crate::text::{code, fill};
+use crate::text::{Order, code, fill};
 
 /// A shorter word is near too many others.
 const SHORTEST_WORD: usize = 4;
@@ -137,7 +137,7 @@ fn nearest<'a>(word: &str, list: &'a str) -> Option<(&'a str, Confidence)> {
         .map(|known| (strsim::osa_distance(&loose(known), &typed), known))
         .filter(|(distance, _)| *distance <= most)
         .collect();
-    near.sort_unstable();
+    near.order_by(|&candidate| candidate);
     let &(distance, meant) = near.first()?;
     if near.get(1).is_some_and(|(next, _)| *next == distance) {
         return None;
