@@ -2,6 +2,9 @@
 
 #[path = "../src/pattern/compiled.rs"]
 mod compiled;
+#[path = "../src/pattern/literal.rs"]
+#[allow(dead_code, reason = "the product uses the rest")]
+mod literal;
 
 use std::error::Error;
 
@@ -11,9 +14,19 @@ use serde::{Deserialize, Serialize};
 use compiled::Compiled;
 pub use compiled::{SHORTEST_TRIGGER, are_triggers, shortest};
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "Compiled")]
 pub struct Pattern(Compiled);
+
+impl From<Pattern> for Compiled {
+    /// What the product can work out for itself need not weigh on the page.
+    fn from(Pattern(mut compiled): Pattern) -> Self {
+        if literal::compile(&compiled.source).required == compiled.required {
+            compiled.required.clear();
+        }
+        compiled
+    }
+}
 
 impl Pattern {
     pub fn required(&self) -> &[String] {

@@ -138,6 +138,16 @@ function save(file, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/**
+ * Answers with the bytes, or with `null` if they cannot be read.
+ * @param {Blob} slice
+ * @param {MessagePort} port
+ */
+async function readForWorker(slice, port) {
+  const bytes = await slice.arrayBuffer().catch(() => null);
+  port.postMessage(bytes, bytes ? [bytes] : []);
+}
+
 /** The file that the worker last posted. */
 let exported = new Blob();
 
@@ -159,7 +169,8 @@ const host = {
     const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
     worker.addEventListener("message", (event) => {
       if (!(event.data instanceof Blob)) return;
-      exported = event.data;
+      if (event.ports.length) readForWorker(event.data, event.ports[0]);
+      else exported = event.data;
       event.stopImmediatePropagation();
     });
     worker.postMessage(module);

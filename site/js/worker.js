@@ -47,6 +47,23 @@ function takeMessages() {
 }
 
 /**
+ * A large slice's bytes, by way of the page. To receive them from the browser takes a thread as long as to scan
+ * them, and the page's is idle.
+ * @param {Blob} slice
+ * @returns {Promise<ArrayBuffer>}
+ */
+function readByPage(slice) {
+  return new Promise((resolve, reject) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      (data ? resolve : reject)(data);
+    };
+    self.postMessage(slice, { transfer: [port2] });
+  });
+}
+
+/**
  * Reads a stretch of a file as slices, a few ahead of their use: one at a time would leave the worker waiting.
  * Not a stream(), which WebKit has read into memory as fast as it could, and failed on past 4 GB.
  */
@@ -73,7 +90,8 @@ class ChunkReader {
   #askForSlice() {
     const end = Math.min(this.offset + this.#sliceBytes, this.end);
     if (this.offset >= end) return;
-    const slice = this.file.slice(this.offset, end).arrayBuffer();
+    const part = this.file.slice(this.offset, end);
+    const slice = part.size > CHUNK_BYTES ? readByPage(part) : part.arrayBuffer();
     // Its failure counts when it is read, and it may never be.
     slice.catch(() => {});
     this.#inFlight.push(slice);

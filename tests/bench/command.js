@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 
 const COMMAND = "target/release/firstfault";
+const ON_ONE_CORE = ["taskset", "-c", "0", COMMAND, "--json"];
 const KEYWORDS = "error|fault|abort|signal|killed|invalid|severe";
 const ROUNDS = 5;
 
@@ -28,9 +29,15 @@ function leastTimes(commands, length) {
  * @param {string} tenth a tenth of it
  */
 export function timeAll(log, tenth) {
-  const commands = [[COMMAND, "--json", log], [COMMAND, "--json", tenth], ["grep", "-ciE", KEYWORDS, log], ["rg", "-ci", KEYWORDS, log]];
-  const [ours, ofTenth, grep, ripgrep] = leastTimes(commands, ROUNDS);
-  return { ours, ofTenth, grep, ripgrep };
+  const commands = [[COMMAND, "--json", log], [...ON_ONE_CORE, log], [COMMAND, "--json", tenth], ["grep", "-ciE", KEYWORDS, log], ["rg", "-ci", KEYWORDS, log]];
+  const [ours, onOneCore, ofTenth, grep, ripgrep] = leastTimes(commands, ROUNDS);
+  return { ours, onOneCore, ofTenth, grep, ripgrep };
+}
+
+/** @param {string} folder */
+export function timeFolder(folder) {
+  const [ours, onOneCore] = leastTimes([[COMMAND, "--json", folder], [...ON_ONE_CORE, folder]], 3);
+  return { ours, onOneCore };
 }
 
 /**

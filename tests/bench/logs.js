@@ -1,5 +1,5 @@
 // Large synthetic logs: shapes that real jobs have, and inputs that push on each limit.
-import { closeSync, openSync, writeSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readdirSync, writeSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 /**
@@ -8,11 +8,19 @@ import { gzipSync } from "node:zlib";
  * @property {string} [fault] written once, part of the way through
  * @property {number} [at] how far through; the end unless given
  * @property {number} [pieces] how many pieces, where the size does not decide
+ * @property {number} [share] how much of the usual size it gets
  * @property {string} [head]
  */
 
 /** @param {number} n */
 const noise = (n) => ((n * 2654435761) % 1000003) / 1000003;
+
+/** @param {number} n */
+const word = (n) => n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[+digit]);
+
+const CASES = readdirSync("tests/cases")
+  .filter((name) => name.endsWith(".log"))
+  .map((name) => readFileSync(`tests/cases/${name}`));
 
 /** @type {Record<string, Shape>} */
 export const SHAPES = {
@@ -88,6 +96,11 @@ export const SHAPES = {
   "flood, of one-line asserts": {
     piece: (n) => `/src/ops/indexing.cu:912: gather_rows: block: [${n >> 7},0,0], thread: [${n % 128},0,0] Assertion \`row < rows\` failed.\n`,
   },
+  'healthy, with "error" on every line': {
+    piece: (n) => `step ${n}: relative error ${noise(n).toExponential(4)}, max error = ${noise(n + 1).toFixed(6)}, Error estimate: ${n % 31}e-7\n`,
+  },
+  "every test case, repeated": { piece: (n) => CASES[n % CASES.length] },
+  "messages that all differ": { piece: (n) => `CUDA error: bad ${word(n)} at f.cu:3\n`, share: 0.1 },
 };
 
 const LAST = "\nfree(): invalid pointer\n";
@@ -97,7 +110,7 @@ const ZEROS = gzipSync(Buffer.alloc(64 << 20, "0\n"));
 export const HOSTILE = {
   "one 500 MB line": { piece: () => "0123456789".repeat(1e5), pieces: 500, fault: LAST },
   "a million distinct errors": { piece: (n) => `==7== Invalid read of size 4\n==7==    at 0x10: f${n} (a.c:${n})\n`, pieces: 1e6, fault: LAST },
-  "100,000 errors in distinct words": { piece: (n) => `CUDA error: bad ${n.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[+digit])} at f.cu:3\n`, pieces: 1e5, fault: LAST },
+  "100,000 errors in distinct words": { piece: (n) => `CUDA error: bad ${word(n)} at f.cu:3\n`, pieces: 1e5, fault: LAST },
   "a 100,000-frame recursion": { head: "Program received signal SIGSEGV, Segmentation fault.\n", piece: (n) => `#${n} 0x4011 in descend (n=${n}) at tree.c:9\n`, pieces: 1e5 },
   "a million open reports": { piece: (n) => `==${n + 1}== Invalid read of size 4\n`, pieces: 1e6 },
   "rank 4294967295": { piece: () => "srun: error: n1: tasks 0-4294967295: Killed\n[rank4294967295]: free(): invalid pointer\n", pieces: 1 },

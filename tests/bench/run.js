@@ -1,11 +1,11 @@
 // Prints the tables of docs/performance.md. `./dev bench [MEGABYTES] [TABLE...]` runs it.
-import { appendFileSync, createReadStream, createWriteStream, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, createReadStream, createWriteStream, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 
-import { capped, timeAll, timeBuilds } from "./command.js";
+import { capped, timeAll, timeBuilds, timeFolder } from "./command.js";
 import { buildTenfold } from "./knowledge.js";
 import { HOSTILE, SHAPES, write } from "./logs.js";
 import { timePage, tryInPage, workThrough } from "./page.js";
@@ -28,14 +28,29 @@ function heading(...names) {
 /** @type {Record<string, () => Promise<void>>} */
 const TABLES = {
   async shapes() {
-    heading("shape", "seconds", "× grep", "× ripgrep", "× a tenth of it", "peak MB", "the page, × grep");
+    heading("shape", "seconds", "× grep", "× ripgrep", "× a tenth of it", "peak MB", "on one core, × grep", "the page, × one core");
     for (const [name, shape] of Object.entries(SHAPES)) {
-      write(tenth, shape, bytes / 10);
-      write(log, shape, bytes);
-      const { ours, ofTenth, grep, ripgrep } = timeAll(log, tenth);
+      const size = bytes * (shape.share ?? 1);
+      write(tenth, shape, size / 10);
+      write(log, shape, size);
+      const { ours, onOneCore, ofTenth, grep, ripgrep } = timeAll(log, tenth);
       const { ms } = await timePage((app) => app.pick(log));
       const ratios = [grep, ripgrep, ofTenth].map((other) => (ours / other).toFixed(1));
-      row(name, ours.toFixed(2), ...ratios, capped(log).megabytes, (ms / 1000 / grep).toFixed(1));
+      row(name, ours.toFixed(2), ...ratios, capped(log).megabytes, (onOneCore / grep).toFixed(1), (ms / 1000 / onOneCore).toFixed(1));
+    }
+  },
+
+  async files() {
+    heading("a job of", "seconds", "on one core", "peak MB", "in the page");
+    for (const count of [100, 4000]) {
+      const folder = join(scratch, `${count}-ranks`);
+      const logs = Array.from({ length: count }, (_, rank) => join(folder, `rank.${rank}.log`));
+      mkdirSync(folder);
+      for (const path of logs) write(path, { ...SHAPES.needle, at: 1 }, bytes / count);
+      const { ours, onOneCore } = timeFolder(folder);
+      const { ms } = await timePage((app) => app.pick(logs));
+      row(`${count} files`, ours.toFixed(2), onOneCore.toFixed(2), capped(folder).megabytes, (ms / 1000).toFixed(1));
+      rmSync(folder, { recursive: true });
     }
   },
 

@@ -10,7 +10,7 @@ pub const SHORTEST_TRIGGER: usize = 5;
 #[serde(default)]
 pub struct Compiled {
     pub source: String,
-    /// Every match holds one of these. Empty if nothing is certain.
+    /// Every match holds one of these. Empty if `literal` is to work them out.
     pub required: Vec<String>,
 }
 

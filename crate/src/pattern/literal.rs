@@ -1,4 +1,5 @@
-//! Derives a pattern's literals at run time. For the packs, the build finds the required ones, from a full syntax tree.
+//! Derives a pattern's literals at run time. The build script compiles this file too, and stores a pack's required
+//! literals only where a full syntax tree gives others.
 
 use std::iter::Peekable;
 use std::str::Chars;

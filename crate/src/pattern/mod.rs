@@ -25,6 +25,8 @@ use crate::text::cut;
 #[serde(from = "Compiled")]
 pub struct Pattern {
     compiled: Compiled,
+    /// The required literals, where `compiled` has none.
+    derived: OnceLock<Vec<String>>,
     /// Boxed, as most patterns are never run.
     runner: OnceLock<Result<Box<Runner>, regex_lite::Error>>,
 }
@@ -59,7 +61,7 @@ impl<'a> Groups<'a> {
 
 impl From<Compiled> for Pattern {
     fn from(compiled: Compiled) -> Self {
-        Self { compiled, runner: OnceLock::new() }
+        Self { compiled, derived: OnceLock::new(), runner: OnceLock::new() }
     }
 }
 
@@ -85,7 +87,11 @@ impl Pattern {
 
     /// Literals of which every match holds one. Empty if nothing is certain.
     pub fn required(&self) -> &[String] {
-        &self.compiled.required
+        if self.compiled.required.is_empty() {
+            self.derived.get_or_init(|| literal::compile(self.source()).required)
+        } else {
+            &self.compiled.required
+        }
     }
 
     pub fn error(&self) -> Option<&regex_lite::Error> {

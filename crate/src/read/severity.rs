@@ -7,6 +7,7 @@ use super::event::Event;
 use super::origin::Line;
 use crate::knowledge::Nature;
 use crate::pattern::Pattern;
+use crate::text::holds;
 
 /// An error that is logged as information or a warning was probably handled.
 pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
@@ -16,7 +17,7 @@ pub fn heed_log_level(event: &mut Event, line: &Line<'_>) {
     });
     // NCCL has no level above WARN.
     if matches!(event.gist.nature, Nature::Error | Nature::Suspect)
-        && !line.text.contains("NCCL WARN")
+        && !holds(line.text, "NCCL WARN")
         && LOW_LEVEL.is_match(line.text)
     {
         (event.gist.nature, event.gist.is_logged_low) = (Nature::Suspect, true);

@@ -121,6 +121,12 @@ pub fn cut<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {
     }
 }
 
+/// `str::contains` for a short marker. In WASM that one prepares a search each time.
+#[inline]
+pub fn holds(text: &str, marker: &str) -> bool {
+    cut(text, marker).is_some()
+}
+
 /// [`cut`] at the last occurrence.
 #[inline]
 pub fn cut_last<'a>(text: &'a str, marker: &str) -> Option<(&'a str, &'a str)> {

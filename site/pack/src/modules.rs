@@ -12,6 +12,9 @@ use std::{fs, io};
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasmparser::{Parser, Payload};
 
+/// How many earlier places LZMA tries for a match. It costs only the build any time.
+const SEARCH_DEPTH: i32 = 1000;
+
 /// Replaces each module with its packed form. They hold much of the same code, so each refers to the one before.
 pub fn pack(paths: &[&Path]) -> io::Result<()> {
     let mut earlier = Vec::new();
@@ -24,6 +27,7 @@ pub fn pack(paths: &[&Path]) -> io::Result<()> {
             pb: streams::POSITION_BITS,
             dict_size: streams::DICTIONARY_BYTES,
             nice_len: LzmaOptions::NICE_LEN_MAX,
+            depth_limit: SEARCH_DEPTH,
             preset_dict: Some(earlier),
             ..LzmaOptions::with_preset(9)
         };

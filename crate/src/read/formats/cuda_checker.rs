@@ -11,7 +11,7 @@ use crate::read::origin::{Line, Mark};
 use crate::read::stack::{RawFrame, Style, known, source_position};
 use crate::report::{Address, Class, StackKind};
 use crate::text::parse::{Parsed, after, amount, bare_hex, hex, number, word};
-use crate::text::{cut, cut_last};
+use crate::text::{cut, cut_last, holds};
 
 pub const FORMAT: Format = Format {
     name: "cuda-memcheck and compute-sanitizer",
@@ -63,7 +63,7 @@ fn open(line: &Line<'_>, context: &Context<'_>) -> Option<Opened> {
     let mut event = context.event(rule, line);
     event.gist.class = class.or(event.gist.class);
     let mut reader =
-        Report { mark: line.labels.mark, in_global_memory: text.contains("__global__"), on_host: false };
+        Report { mark: line.labels.mark, in_global_memory: holds(text, "__global__"), on_host: false };
     if let Some((action, size)) = cut(text, " of size ") {
         event.memory.access =
             Some(Access { write: !action.ends_with("read"), size: amount(size).ok().map(|(_, size)| size) });
@@ -142,7 +142,7 @@ impl Reader for Report {
                     .any(|start| text.starts_with(start))
             };
         // Any other line behind the prefix is the next heading, unless it is the first half of a wrapped frame.
-        if taken || self.mark != Mark::NineBars || text.contains("0x") {
+        if taken || self.mark != Mark::NineBars || holds(text, "0x") {
             Read::taken_if(taken)
         } else {
             Read::Past
@@ -200,7 +200,7 @@ fn read_allocation(text: &str, event: &mut Event) -> Option<()> {
         (hex, tag(" of size "), amount).parse(cut(text, "allocation at ")?.1).ok()?;
     // The tool counts "after" from the last byte, so the addresses are the safer source.
     let offset = event.memory.address?.0.wrapping_sub(start) as i64;
-    event.memory.block = Some(Block { size, offset, freed: rest.contains("freed") });
+    event.memory.block = Some(Block { size, offset, freed: holds(rest, "freed") });
     Some(())
 }
 

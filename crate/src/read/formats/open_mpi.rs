@@ -9,6 +9,7 @@ use crate::read::format::{Context, Format, Opened, Read, Reader, literals};
 use crate::read::origin::{Line, Mark};
 use crate::read::stack::parse_frame;
 use crate::report::Address;
+use crate::text::holds;
 use crate::text::parse::number;
 
 pub const FORMAT: Format = Format {
@@ -50,7 +51,7 @@ impl Reader for SignalBlock {
             // 128 is a general protection fault, and a code of 0 or less means that software sent the signal.
             let code = in_brackets().and_then(|code| code.parse::<i32>().ok());
             event.memory.address_unreliable = code.is_some_and(|code| code == 128 || code <= 0);
-            if text.contains("Invalid permissions") {
+            if holds(text, "Invalid permissions") {
                 event.add_fact("reason", "invalid permissions");
             }
         } else if let Some(address) = text.strip_prefix("Failing at address: ") {
