@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::pattern::shortest;
 use crate::schema::{Nature, Rule, Trait};
 
-/// Every rule's id, the winners first.
-pub fn of(rules: &[Rule]) -> Result<Vec<String>, String> {
+/// Every rule's index, the winners first.
+pub fn of(rules: &[Rule]) -> Result<Vec<usize>, String> {
+    let index_of: BTreeMap<_, _> = rules.iter().enumerate().map(|(index, rule)| (&rule.id, index)).collect();
     let mut by_default: Vec<_> = rules.iter().collect();
     by_default.sort_by_key(|rule| specificity(rule));
     let place_of: BTreeMap<_, _> =
@@ -18,9 +19,9 @@ pub fn of(rules: &[Rule]) -> Result<Vec<String>, String> {
         awaited[place_of[id]] += 1;
     }
     let mut ready: BTreeSet<_> = (0..rules.len()).filter(|&place| awaited[place] == 0).collect();
-    let mut ids = Vec::new();
+    let mut order = Vec::new();
     while let Some(place) = ready.pop_first() {
-        ids.push(by_default[place].id.clone());
+        order.push(index_of[&by_default[place].id]);
         for id in &by_default[place].matcher.overrides {
             awaited[place_of[id]] -= 1;
             if awaited[place_of[id]] == 0 {
@@ -31,7 +32,7 @@ pub fn of(rules: &[Rule]) -> Result<Vec<String>, String> {
     let stuck = by_default.iter().zip(awaited).filter(|&(_, count)| count > 0);
     let stuck: Vec<_> = stuck.map(|(rule, _)| rule.id.as_str()).collect();
     if stuck.is_empty() {
-        Ok(ids)
+        Ok(order)
     } else {
         Err(format!("`overrides` runs in a circle among {}", stuck.join(", ")))
     }

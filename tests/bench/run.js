@@ -48,7 +48,7 @@ const TABLES = {
       mkdirSync(folder);
       for (const path of logs) write(path, { ...SHAPES.needle, at: 1 }, bytes / count);
       const { ours, onOneCore } = timeFolder(folder);
-      const { ms } = await timePage((app) => app.pick(logs));
+      const { ms } = await timePage((app) => app.pick(...logs));
       row(`${count} files`, ours.toFixed(2), onOneCore.toFixed(2), capped(folder).megabytes, (ms / 1000).toFixed(1));
       rmSync(folder, { recursive: true });
     }

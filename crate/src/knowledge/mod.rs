@@ -103,19 +103,17 @@ impl Knowledge {
     }
 
     fn of(Compiled { packs, precedence }: Compiled) -> Self {
-        let (mut tables, mut bugs, mut by_id) = (Tables::default(), Vec::new(), FxHashMap::default());
+        let (mut tables, mut bugs, mut as_written) = (Tables::default(), Vec::new(), Vec::new());
         let mut programs = Vec::new();
         for (index, mut pack) in packs.into_iter().enumerate() {
-            for rule in pack.take_rules(index) {
-                by_id.insert(rule.id.clone(), Arc::new(rule));
-            }
+            as_written.extend(pack.take_rules(index).into_iter().map(Arc::new));
             bugs.extend(pack.bugs.drain(..).map(Arc::new));
             programs.extend(pack.take_program(index).map(Arc::new));
             tables.add(pack);
         }
-        let rules = precedence.iter().map(|id| by_id[id].clone()).collect();
-        by_id.retain(|_, rule| rule.matcher.pattern.is_none());
-        tables.without_pattern = by_id;
+        let rules = precedence.iter().map(|&index| as_written[index].clone()).collect();
+        as_written.retain(|rule| rule.matcher.pattern.is_none());
+        tables.without_pattern = as_written.into_iter().map(|rule| (rule.id.clone(), rule)).collect();
         tables.libraries.order_by(|library| library.general);
         let Local { group, software_paths, advice, .. } = Local::default();
         Self { rules, bugs, programs, tables: Arc::new(tables), software_paths, local_advice: advice, group }

@@ -26,8 +26,8 @@ use crate::report::Class;
 #[serde(default)]
 pub struct Compiled {
     pub packs: Vec<Pack>,
-    /// Every rule's id. Where two rules match a line, the earlier one wins.
-    pub precedence: Vec<String>,
+    /// Every rule's index among those of all the packs. Where two rules match a line, the earlier one wins.
+    pub precedence: Vec<usize>,
 }
 
 /// One file of `crate/knowledge`.

@@ -54,8 +54,9 @@ const BOX: &str = "=== stopped ===\nWhy: the grid of 4096 cells\nWhy: does not f
 fn report(files: &[(&str, &str)]) -> Report {
     let mut compiled = compiled_packs();
     let pack: Pack = toml::from_str(PACK).unwrap();
-    let ids = pack.rules.iter().chain(&pack.envelopes).chain(&pack.entries).map(|rule| rule.id.clone());
-    compiled.precedence.extend(ids);
+    let (first, count) =
+        (compiled.precedence.len(), pack.rules.len() + pack.envelopes.len() + pack.entries.len());
+    compiled.precedence.extend(first..first + count);
     compiled.packs.push(pack);
     let mut analyser = Analyser::with_site(&Site::with_knowledge(Knowledge::of(compiled)));
     for (name, text) in files {
