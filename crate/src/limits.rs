@@ -108,7 +108,7 @@ pub const PROBED_ADDRESSES: usize = 8;
 pub const PROBED_MAPS: usize = 4;
 /// Bytes kept of a line that is quoted from around a report.
 pub const QUOTE_BYTES: usize = 400;
-/// Reports of one rule that get a look at the lines before them. For a flood that would cost too much.
+/// Reports of one rule, in one file, that get a look at the lines before them. For a flood that would cost too much.
 pub const REPORTS_WITH_SURROUNDINGS: u32 = 48;
 /// GPU dispatches kept from before a fault.
 pub const DISPATCHES: usize = 8;

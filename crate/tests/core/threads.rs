@@ -123,3 +123,20 @@ fn the_command_gives_the_report_of_one_thread() {
         assert!(ours.findings == expected.findings && ours.files == expected.files, "{}", names[0]);
     }
 }
+
+#[cfg(all(feature = "cli", target_os = "linux"))]
+#[test]
+fn a_limit_on_addresses_that_leaves_no_room_for_threads_is_heeded() {
+    let log: String = (0..9000).map(|pid| format!("=={}== Invalid read of size 4\n", 100 + pid)).collect();
+    let folder = crate::command::folder_with(&[("a.log", &log), ("b.log", &log)]);
+    for arguments in ["a.log b.log", "--each a.log b.log"] {
+        let script = format!("ulimit -v 130000; exec \"$0\" {arguments}");
+        let mut shell = std::process::Command::new("sh");
+        let run = shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_firstfault")])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert_eq!(run.status.code(), Some(1), "{}", String::from_utf8_lossy(&run.stderr));
+    }
+}

@@ -1,6 +1,7 @@
 //! Trunk's last step. It bundles the scripts and styles, moves the assets to a folder named after their content,
 //! and writes the service worker and the single file.
 
+mod comments;
 mod legacy_tables;
 mod modules;
 
@@ -61,18 +62,9 @@ fn main() -> io::Result<()> {
     fs::rename(assets, dist.join(folder))
 }
 
-/// Scripts or styles, one after another, without the comments that have lines to themselves.
+/// Scripts or styles, one after another.
 fn joined(paths: &[PathBuf]) -> io::Result<String> {
-    let text = paths.iter().map(fs::read_to_string).collect::<io::Result<String>>()?;
-    let mut is_in_comment = false;
-    let is_code = |line: &&str| {
-        let line = line.trim();
-        let is_comment = is_in_comment
-            || (line.starts_with("/*") && line.find("*/").is_none_or(|at| at + 2 == line.len()));
-        is_in_comment = is_comment && !line.ends_with("*/");
-        !is_comment && !line.starts_with("//")
-    };
-    Ok(text.split_inclusive('\n').filter(is_code).collect())
+    Ok(comments::without(&paths.iter().map(fs::read_to_string).collect::<io::Result<String>>()?))
 }
 
 fn blank_tables(path: &Path) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Spreads work over all cores, and keeps its order.
+//! Spreads work over the cores that can be had, and keeps its order.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -9,6 +9,8 @@ use std::thread::{self, Scope};
 
 /// As much as the main thread has, so that a job that works alone also works here.
 const STACK_BYTES: usize = 8 << 20;
+/// glibc sets 128 MB of addresses aside to make a thread's heap. Where it cannot, each allocation takes a page.
+const ADDRESS_BYTES_PER_THREAD: u64 = 256 << 20;
 
 thread_local! {
     /// Whether this thread is one of several that have a job each.
@@ -17,7 +19,19 @@ thread_local! {
 
 /// How many cores the work in hand may use.
 pub fn cores() -> usize {
-    if HAS_PEERS.get() { 1 } else { thread::available_parallelism().map_or(1, NonZero::get) }
+    if HAS_PEERS.get() {
+        return 1;
+    }
+    let room = address_limit().and_then(|bytes| usize::try_from(bytes / ADDRESS_BYTES_PER_THREAD).ok());
+    thread::available_parallelism().map_or(1, NonZero::get).min(room.unwrap_or(usize::MAX)).max(1)
+}
+
+/// What `ulimit -v` allows, as on many login nodes.
+fn address_limit() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::getrlimit(rustix::process::Resource::As).current;
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 /// Starts a thread, and gives whether it could. A login node may allow fewer threads than it has cores.
@@ -34,21 +48,21 @@ pub fn in_order<T: Sync, R: Send, E>(
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for started in 0..cores().min(items.len()) {
+        let start_one = |_: &usize| {
             let (sender, next, work) = (sender.clone(), &next, &work);
-            let worker = move || {
-                HAS_PEERS.set(items.len() > 1);
+            start(scope, move || {
+                HAS_PEERS.set(true);
                 loop {
                     let index = next.fetch_add(1, Ordering::Relaxed);
                     if items.get(index).is_none_or(|item| sender.send((index, work(item))).is_err()) {
                         break;
                     }
                 }
-            };
-            if !start(scope, worker) {
-                assert!(started > 0, "no thread could start");
-                break;
-            }
+            })
+        };
+        let wanted = cores().min(items.len());
+        if wanted < 2 || (0..wanted).take_while(start_one).count() == 0 {
+            return items.iter().try_for_each(|item| take(work(item)));
         }
         drop(sender);
         let (mut early, mut due) = (BTreeMap::new(), 0);

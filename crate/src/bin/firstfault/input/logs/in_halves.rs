@@ -33,7 +33,7 @@ pub fn read(
         if !parallel::start(scope, read_reports) {
             return None;
         }
-        // A send fails only if the other thread has panicked, which the scope passes on.
+        // A send fails only if the other thread has panicked, which ends the program.
         let outcome = each_chunk(stream, |chunk| {
             let fed = ahead.feed(chunk, STRETCH_BYTES, |stretch, prepare| {
                 // Helping only when the other thread is behind keeps both busy, whatever the log is like.

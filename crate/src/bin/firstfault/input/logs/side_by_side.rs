@@ -91,7 +91,7 @@ fn take_turn(analyser: &mut Analyser, name: &str, heard: Receiver<News>) -> io::
             }
         }
     }
-    // Its thread has panicked, which the scope passes on.
+    // Its thread has panicked, which ends the program.
     Ok(())
 }
 
