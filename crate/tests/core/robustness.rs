@@ -180,11 +180,12 @@ fn killed(count: u32) -> String {
 #[test]
 fn ranks_in_descending_order_are_all_kept_up_to_the_limit() {
     let report = analyse(killed(20_000));
-    assert_eq!((report.findings[0].ranks.len(), report.warnings.len()), (20_000, 0));
+    assert_eq!(report.findings[0].ranks.len(), 20_000);
+    assert!(matches!(&report.warnings[..], [only] if only.starts_with("The ranks on one host")));
     let report = analyse(killed(300_000) + FAULT);
     assert_eq!(verdict(&report), "invalid-free rank 3");
     assert!((262_144..270_000).contains(&report.findings[1].ranks.len()));
-    assert!(report.warnings[0].contains("separate ranges"));
+    assert!(report.warnings.iter().any(|warning| warning.starts_with("A set of ranks")));
 }
 
 /// AddressSanitizer's reports, each with `depth` frames that `name` names by their report and place.
