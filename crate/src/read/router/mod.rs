@@ -21,7 +21,6 @@ use super::surroundings::Surroundings;
 use super::{Recogniser, amd_trace};
 use crate::knowledge::Nature;
 use crate::limits;
-use crate::text::Memo;
 
 /// Terminals and mailers wrap lines at widths in this range.
 const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 60..=400;
@@ -34,7 +33,8 @@ pub struct Router {
     reports: OpenReports,
     opened_by_rule: FxHashMap<usize, u32>,
     half: Option<Box<FirstHalf>>,
-    trigger_ids: Memo<Vec<usize>>,
+    /// Kept for its buffer.
+    trigger_ids: Vec<usize>,
     /// Whether to be handed lines without a trigger too. Tests check that it changes nothing.
     reads_every_line: bool,
     pub rows: Rows,
@@ -77,7 +77,7 @@ impl Router {
             opened_by_rule: FxHashMap::default(),
             rows: Rows::default(),
             half: None,
-            trigger_ids: Memo::default(),
+            trigger_ids: Vec::new(),
         }
     }
 
@@ -171,8 +171,10 @@ impl Router {
                 return Understood::Yes;
             }
         }
-        let triggered =
-            triggered.unwrap_or_else(|| self.trigger_ids.of(line.text, |ids| search.put_ids(line.text, ids)));
+        let triggered = triggered.unwrap_or_else(|| {
+            search.put_ids(line.text, &mut self.trigger_ids);
+            &self.trigger_ids
+        });
         let found = self.recogniser.recognise(triggered, line, context);
         // A version was read from each half already.
         let version = if half.is_some() { None } else { found.version };
