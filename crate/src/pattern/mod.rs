@@ -19,7 +19,7 @@ pub use compiled::{SHORTEST_TRIGGER, are_triggers};
 use engine::{Engine, Spans};
 use shapes::Shapes;
 
-use crate::text::cut;
+use crate::text::{cut, holds};
 
 #[derive(Debug, Deserialize)]
 #[serde(from = "Compiled")]
@@ -132,7 +132,7 @@ impl Pattern {
     }
 
     fn may_match(&self, text: &str) -> bool {
-        self.required().is_empty() || self.required().iter().any(|literal| cut(text, literal).is_some())
+        self.required().is_empty() || self.required().iter().any(|literal| holds(text, literal))
     }
 
     fn runner(&self) -> Result<&Runner, &regex_lite::Error> {

@@ -154,19 +154,19 @@ fn key_of(marker: &str) -> usize {
 }
 
 /// `text.split(' ')`, which costs several times as much on such short parts.
-pub struct Words<'a> {
+pub struct SplitAtSpaces<'a> {
     text: &'a str,
     at: usize,
 }
 
-impl<'a> Words<'a> {
+impl<'a> SplitAtSpaces<'a> {
     #[inline]
     pub fn of(text: &'a str) -> Self {
         Self { text, at: 0 }
     }
 }
 
-impl<'a> Iterator for Words<'a> {
+impl<'a> Iterator for SplitAtSpaces<'a> {
     type Item = &'a str;
 
     #[inline]
@@ -180,7 +180,7 @@ impl<'a> Iterator for Words<'a> {
 #[inline]
 pub fn stable_words(text: &str) -> impl Iterator<Item = &str> {
     let is_kept = |byte: u8| !byte.is_ascii_punctuation() || byte == b'/';
-    let words = Words::of(text).map(move |word| {
+    let words = SplitAtSpaces::of(text).map(move |word| {
         let end = word.bytes().rposition(is_kept).map_or(0, |last| last + 1);
         &word[word.bytes().position(is_kept).unwrap_or(0)..end]
     });

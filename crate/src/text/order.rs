@@ -1,5 +1,5 @@
 //! One sort for every type. The standard library's is compiled anew for each type and key, at about 5 kB each, and
-//! the page has a weight to keep. Sorts that every line or report passes through stay with that one.
+//! the page has a weight to keep. Sorts that every line passes through stay with that one.
 
 use std::cmp::Ordering;
 

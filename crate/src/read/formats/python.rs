@@ -8,8 +8,8 @@ use crate::read::origin::Line;
 use crate::read::stack::{RawFrame, Style, source_position};
 use crate::read::wording::identify;
 use crate::report::StackKind;
-use crate::text::cut;
 use crate::text::parse::{number, run_of};
+use crate::text::{cut, holds};
 
 pub const FORMAT: Format = Format {
     name: "Python",
@@ -127,7 +127,7 @@ impl Reader for Traceback {
             event.stacks.push(frame, line.number);
             return Read::Taken;
         }
-        if cut(line.text, "Traceback (most recent").is_some() {
+        if holds(line.text, "Traceback (most recent") {
             return self.read_heading(line.text, event);
         }
         if self.is_ipython && self.since_exception.is_none() && read_ipython(line, event) {

@@ -22,7 +22,7 @@ pub struct Forecast {
     quiet: Range<usize>,
     /// What the rest split into.
     parts: Vec<Part>,
-    texts: Vec<Text>,
+    texts: Vec<KeptText>,
     /// What `texts` and the parts' hosts are made of.
     words: String,
     triggered: Vec<usize>,
@@ -31,32 +31,32 @@ pub struct Forecast {
 /// A [`Line`] that borrows nothing.
 struct Part {
     /// The raw line that it is from.
-    raw: Extent,
+    raw: Offsets,
     /// An index into `texts`.
     text: u32,
     rank: Option<Rank>,
     number: Option<Rank>,
     pid: Option<Pid>,
     /// Empty if there is none.
-    host: Extent,
+    host: Offsets,
     padded: bool,
     mark: Mark,
     glued: bool,
 }
 
-struct Text {
-    words: Extent,
-    triggered: Extent,
+struct KeptText {
+    words: Offsets,
+    triggered: Offsets,
 }
 
 /// A range within something that is no longer than a stretch.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+struct Offsets {
     start: u32,
     end: u32,
 }
 
-impl Extent {
+impl Offsets {
     fn of(range: Range<usize>) -> Self {
         Self { start: range.start as u32, end: range.end as u32 }
     }
@@ -84,26 +84,27 @@ impl Forecast {
         self.triggered.clear();
     }
 
-    fn keep(&mut self, words: &str) -> Extent {
+    fn keep(&mut self, words: &str) -> Offsets {
         self.words.push_str(words);
-        Extent::of(self.words.len() - words.len()..self.words.len())
+        Offsets::of(self.words.len() - words.len()..self.words.len())
     }
 
     fn is_text(&self, index: u32, text: &str) -> bool {
-        let is_same = |known: &Text| are_same(&self.words.as_bytes()[known.words.range()], text.as_bytes());
+        let is_same =
+            |known: &KeptText| are_same(&self.words.as_bytes()[known.words.range()], text.as_bytes());
         self.texts.get(index as usize).is_some_and(is_same)
     }
 
     fn add_text(&mut self, text: &str, triggered: &[usize]) -> u32 {
         let (words, first) = (self.keep(text), self.triggered.len());
         self.triggered.extend_from_slice(triggered);
-        self.texts.push(Text { words, triggered: Extent::of(first..self.triggered.len()) });
+        self.texts.push(KeptText { words, triggered: Offsets::of(first..self.triggered.len()) });
         self.texts.len() as u32 - 1
     }
 
     fn add_part(&mut self, raw: Range<usize>, line: &Line<'_>, text: u32) {
         let Labels { rank, number, padded, pid, host, mark } = line.labels;
-        let (raw, host) = (Extent::of(raw), host.map(|host| self.keep(host)).unwrap_or_default());
+        let (raw, host) = (Offsets::of(raw), host.map(|host| self.keep(host)).unwrap_or_default());
         self.parts.push(Part { raw, text, rank, number, pid, host, padded, mark, glued: line.glued });
     }
 

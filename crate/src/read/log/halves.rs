@@ -76,7 +76,7 @@ impl<'a> Behind<'a> {
     }
 }
 
-/// glibc gives a copy of over 2 kB to `rep movsb`, which on AMD's processors made this half a tenth slower.
+/// In small pieces, since glibc gives a long copy to `rep movsb`, which is slow on some of AMD's processors.
 fn copy(mut text: &str, into: &mut String) {
     const PIECE_BYTES: usize = 2 << 10;
     into.reserve(text.len());

@@ -52,7 +52,6 @@ pub struct Form {
     pub record: Option<Record>,
     /// Whether its lines stand for a flight-recorder dump.
     pub is_digest: bool,
-    pub is_in_container: bool,
     pub starts_with_cr_lines: bool,
     /// Whether lines were left out on purpose.
     pub has_gaps: bool,
@@ -133,13 +132,13 @@ impl LogReader {
         text.pass_head_on(out);
         let Text { container, mut lines, form, is_brief, .. } = text;
         if let Some(mut container) = container {
+            lines.has_text = true;
             lines.read(|text| container.unpack("", true, text), None, out);
         }
         let Lines { scanner, mut router, follower, start, text_bytes, has_text, .. } = lines.ended(out);
         let (claims, end) = (router.end_file(out), scanner.before());
         let ending = (!form.is_digest).then(|| Ending::of(end.lines(), &claims, &router.recogniser, end));
         let readings = follower.map(|follower| follower.finish(end));
-        let has_text = has_text || form.is_in_container;
         Log { form, start, text_bytes, has_text, scanner, ending, readings, is_brief, digest, is_whole }
     }
 }
@@ -179,7 +178,6 @@ impl Text {
         self.form = Form {
             record: Record::of(whole_lines),
             is_digest: dump::is_digest(text),
-            is_in_container: self.container.is_some(),
             starts_with_cr_lines: head.ends_lines_with_cr(),
             has_gaps: self.form.has_gaps,
             sample: head.is_full().then(|| text.to_owned()),

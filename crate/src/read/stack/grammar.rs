@@ -12,7 +12,7 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::{RawFrame, Style, numbered};
 use crate::text::parse::{after, bare_hex, hex, number};
-use crate::text::{Memo, Words, cut, cut_last};
+use crate::text::{Memo, SplitAtSpaces, cut, cut_last};
 
 thread_local!(static FRAMES: RefCell<Memo<Option<RawFrame>>> = RefCell::default());
 
@@ -119,7 +119,7 @@ fn backtrace_symbols(text: &str) -> Option<RawFrame> {
 
 /// `ocean.exe 00000000004003D1 advect_ 233 advect.f90`
 fn intel_fortran(text: &str) -> Option<RawFrame> {
-    let mut columns = Words::of(text).take_while(|column| !column.is_empty());
+    let mut columns = SplitAtSpaces::of(text).take_while(|column| !column.is_empty());
     let (image, pc) = (columns.next()?, columns.next().filter(|pc| matches!(pc.len(), 8 | 16))?);
     let ("", address) = bare_hex(pc).ok()? else { return None };
     let (routine, line, source) = (columns.next()?, columns.next()?, columns.next()?);

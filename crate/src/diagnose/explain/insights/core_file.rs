@@ -4,7 +4,7 @@ use super::{Remark, Statement, Subject, step};
 use crate::diagnose::Case;
 use crate::knowledge::{Condition, Trait};
 use crate::report::{Class, Role, Step};
-use crate::text::{base_name, code, counted, shell_word};
+use crate::text::{base_name, code, counted, shell_argument};
 
 /// How the names end of the files that gdb cannot look into.
 const PACKED: [&str; 7] = [".gz", ".xz", ".zst", ".bz2", ".tgz", ".tar", ".zip"];
@@ -53,8 +53,6 @@ fn is_outside_the_code(class: Class) -> bool {
 }
 
 fn ask_gdb(subject: &Subject<'_>, program: &str, core: &str) -> Step {
-    let word =
-        |path: &str| shell_word(&if path.starts_with('-') { format!("./{path}") } else { path.to_owned() });
     let (what, command) = if subject.is(Condition::Python) {
         ("the frames of the compiled code that crashed", "bt")
     } else {
@@ -64,7 +62,7 @@ fn ask_gdb(subject: &Subject<'_>, program: &str, core: &str) -> Step {
     let condition = if is_packed { ", once it is unpacked" } else { "" };
     step(
         &format!("The core file also holds {what}. gdb prints them{condition}."),
-        &format!("gdb -batch -ex {command} {} {}", word(program), word(core)),
+        &format!("gdb -batch -ex {command} {} {}", shell_argument(program), shell_argument(core)),
     )
 }
 
